@@ -1,0 +1,3 @@
+from repaso.cli import main
+
+main()

@@ -1,0 +1,201 @@
+"""The settings: described once here, explained in `config.example.toml`, checked at the door."""
+
+import difflib
+import os
+import re
+import tomllib
+from collections.abc import Mapping
+from datetime import time, tzinfo
+from pathlib import Path
+from typing import Annotated, Any, Literal
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+
+import tzlocal
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, SecretStr, ValidationError
+from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict, SettingsError
+
+from repaso.errors import UsageError
+from repaso.files import tidy_path
+
+Weekday = Literal["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
+
+
+def _xdg(variable: str, default: str) -> Path:
+    given = Path(os.environ.get(variable, ""))
+    return (given if given.is_absolute() else Path.home() / default) / "repaso"
+
+
+def _absolute(path: Path) -> Path:
+    # A relative path would name one folder in a terminal and another under the service.
+    expanded = Path(os.path.expandvars(path)).expanduser()
+    if not expanded.is_absolute():
+        raise ValueError("give a path that starts with / or ~/")
+    return expanded
+
+
+def _time_of_day(value: object) -> object:
+    if not isinstance(value, str):
+        if isinstance(value, time):
+            return value
+    elif match := re.fullmatch(r"([01]?\d|2[0-3]):([0-5]\d)(:[0-5]\d)?", value.strip()):
+        return time(int(match[1]), int(match[2]))
+    raise ValueError('write a 24-hour time in quotes, such as "03:00"')
+
+
+def _known_zone(name: str) -> str:
+    try:
+        return name and ZoneInfo(name).key
+    except (ZoneInfoNotFoundError, ValueError, OSError):
+        raise ValueError('name a time zone such as "Europe/Madrid"') from None
+
+
+Folder = Annotated[Path, AfterValidator(_absolute)]
+TimeOfDay = Annotated[time, BeforeValidator(_time_of_day)]
+AnyCase = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
+Positive = Annotated[int, Field(gt=0)]
+Dollars = Annotated[float, Field(ge=0, allow_inf_nan=False)]
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+class PathSettings(Section):
+    memory: Folder = Field(default_factory=lambda: Path.home() / "agent-memory")
+    state: Folder = Field(default_factory=lambda: _xdg("XDG_DATA_HOME", ".local/share"))
+    prompts: Folder = Field(default_factory=lambda: _xdg("XDG_CONFIG_HOME", ".config") / "prompts")
+
+
+class ConversationSettings(Section):
+    folders: list[Folder] = []
+    exclude_projects: list[Folder] = []
+    exclude_conversations: list[str] = []
+    first_run_days: Positive = 30
+
+
+class ModelSettings(Section):
+    backend: Annotated[Literal["rules", "anthropic", "handoff"], AnyCase] = "rules"
+    cheap: str = "claude-haiku-5-5"
+    strong: str = "claude-sonnet-5-6"
+    api_key: SecretStr = SecretStr("")
+    base_url: str = ""
+    timeout_seconds: Positive = 600
+    request_characters: Annotated[int, Field(ge=20_000)] = 60_000
+    reply_tokens: Annotated[int, Field(ge=1_000)] = 16_000
+
+
+class BudgetSettings(Section):
+    daily_dollars: Dollars = 1.0
+    daily_tokens: Annotated[int, Field(ge=0)] = 1_000_000
+    prices: dict[str, tuple[Dollars, Dollars]] = {}
+
+
+class ScheduleSettings(Section):
+    timezone: Annotated[str, AfterValidator(_known_zone)] = ""
+    idle_minutes: Annotated[int, Field(ge=0)] = 30
+    daily: TimeOfDay = time(3, 0)
+    weekly: TimeOfDay = time(3, 30)
+    weekly_day: Annotated[Weekday, AnyCase] = "sunday"
+    monthly: TimeOfDay = time(4, 0)
+    monthly_day: Annotated[int, Field(ge=1, le=28)] = 1
+    tick_seconds: Positive = 15
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="REPASO_", env_nested_delimiter="__", extra="forbid", frozen=True)
+
+    paths: PathSettings = Field(default_factory=PathSettings)
+    conversations: ConversationSettings = ConversationSettings()
+    model: ModelSettings = ModelSettings()
+    budget: BudgetSettings = BudgetSettings()
+    schedule: ScheduleSettings = ScheduleSettings()
+
+    @classmethod
+    def settings_customise_sources(
+        cls,
+        settings_cls: type[BaseSettings],
+        init_settings: PydanticBaseSettingsSource,
+        env_settings: PydanticBaseSettingsSource,
+        dotenv_settings: PydanticBaseSettingsSource,
+        file_secret_settings: PydanticBaseSettingsSource,
+    ) -> tuple[PydanticBaseSettingsSource, ...]:
+        return env_settings, init_settings
+
+    @property
+    def zone(self) -> tzinfo:
+        try:
+            return ZoneInfo(self.schedule.timezone) if self.schedule.timezone else tzlocal.get_localzone()
+        except (ZoneInfoNotFoundError, ValueError):
+            raise UsageError(
+                "The local time zone has no name that repaso knows. Set TZ, or timezone under [schedule], "
+                'to a name such as "Europe/Madrid".'
+            ) from None
+
+
+SECTIONS: dict[str, Any] = {name: field.annotation for name, field in Settings.model_fields.items()}
+
+
+def settings_file() -> Path:
+    return _xdg("XDG_CONFIG_HOME", ".config") / "config.toml"
+
+
+def load_settings(path: Path | None = None) -> Settings:
+    path = path or settings_file()
+    written = _read(path)
+    # pydantic-settings passes over a variable whose section it does not know.
+    problems = [
+        f"{variable}: {_unknown(place)}"
+        for variable in os.environ
+        if variable.startswith("REPASO_")
+        and len(place := variable.removeprefix("REPASO_").lower().split("__")) > 1
+        and place[0] not in SECTIONS
+    ]
+    problems += [f"{tidy_path(path)}: {_unknown([name])}" for name in written if name not in SECTIONS]
+    if problems:
+        raise UsageError("\n".join(problems))
+    try:
+        return Settings(**written)
+    except ValidationError as error:
+        raise UsageError("\n".join(_explain(problem, path) for problem in error.errors())) from None
+    except SettingsError as error:
+        raise UsageError(f'{error}. In a REPASO_ variable, write a list as JSON: ["one", "two"].') from None
+
+
+def _read(path: Path) -> dict[str, Any]:
+    try:
+        content = path.read_bytes()
+        return tomllib.loads(content.decode("utf-16" if content[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"))
+    except FileNotFoundError:
+        return {}
+    except UnicodeDecodeError:
+        raise UsageError(f"{tidy_path(path)} is not UTF-8 text. Save it again as UTF-8.") from None
+    except tomllib.TOMLDecodeError as error:
+        raise UsageError(
+            f'{tidy_path(path)} is not valid TOML: {error}. Each line reads name = value, with text in "quotes".'
+        ) from None
+    except OSError as error:
+        raise UsageError(f"{tidy_path(path)} cannot be read: {error.strerror}. Check its permissions.") from None
+
+
+def _explain(problem: Mapping[str, Any], path: Path) -> str:
+    """Never repeats the value, which may be a key."""
+    place = [str(part) for part in problem["loc"][:2]]
+    variable = "REPASO_" + "__".join(place).upper()
+    source = variable if variable in os.environ else tidy_path(path)
+    if problem["type"] == "extra_forbidden":
+        return f"{source}: {_unknown(place)}"
+    if len(place) == 1:
+        return f"{source}: {place[0]} is a section. Write [{place[0]}] on a line, and its settings below it."
+    return f"{source}: [{place[0]}] {place[1]}: {problem['msg'].removeprefix('Value error, ')}."
+
+
+def _unknown(place: list[str]) -> str:
+    name = place[1] if place[0] in SECTIONS else place[0]
+    if owners := [section for section, model in SECTIONS.items() if name in model.model_fields]:
+        return f'the setting "{name}" belongs under [{owners[0]}].'
+    if place[0] in SECTIONS:
+        known, complaint = list(SECTIONS[place[0]].model_fields), f'[{place[0]}] has no setting "{name}".'
+    else:
+        known, complaint = list(SECTIONS), f'there is no section "{name}".'
+    close = difflib.get_close_matches(name.lower(), known, n=1)
+    return f'{complaint} Did you mean "{close[0]}"?' if close else f"{complaint} There are: {', '.join(known)}."

@@ -1,0 +1,92 @@
+"""Opens the database and brings its schema up to date."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from repaso.errors import RepasoError
+from repaso.files import tidy_path
+
+Database = sqlite3.Connection
+
+# One numbered folder of SQL files per schema version. A released folder is never edited.
+MIGRATIONS = Path(__file__).with_name("migrations")
+
+
+def make_private(folder: Path) -> None:
+    folder.mkdir(parents=True, exist_ok=True, mode=0o700)
+    if folder.stat().st_mode & 0o077:
+        folder.chmod(0o700)
+
+
+def open_database(state: Path, migrations: Path = MIGRATIONS) -> Database:
+    """A connection in autocommit mode, with rows readable by name. Group writes with `transaction`."""
+    make_private(state)
+    path = state / "repaso.db"
+    if not path.exists():
+        path.touch(mode=0o600)
+    db = sqlite3.connect(path, timeout=30, isolation_level=None)
+    db.row_factory = sqlite3.Row
+    try:
+        db.execute("PRAGMA journal_mode = WAL")
+        db.execute("PRAGMA foreign_keys = ON")
+        _migrate(db, path, sorted(step for step in migrations.iterdir() if step.name.isdigit()))
+    except BaseException:
+        db.close()
+        raise
+    return db
+
+
+@contextmanager
+def transaction(db: Database) -> Iterator[None]:
+    """All or nothing. Inside another transaction it simply joins that one."""
+    if db.in_transaction:
+        yield
+        return
+    db.execute("BEGIN IMMEDIATE")
+    with db:
+        yield
+
+
+def recall_fact(db: Database, name: str) -> str | None:
+    row = db.execute("SELECT value FROM facts WHERE name = ?", (name,)).fetchone()
+    return row[0] if row else None
+
+
+def keep_fact(db: Database, name: str, value: str | None) -> None:
+    if value is None:
+        db.execute("DELETE FROM facts WHERE name = ?", (name,))
+    else:
+        db.execute("INSERT OR REPLACE INTO facts VALUES (?, ?)", (name, value))
+
+
+def _version(db: Database) -> int:
+    return int(db.execute("PRAGMA user_version").fetchone()[0])
+
+
+def _migrate(db: Database, path: Path, steps: list[Path]) -> None:
+    if _version(db) > len(steps):
+        raise RepasoError(
+            f"{tidy_path(path)} was written by a newer repaso (schema {_version(db)}; this one knows {len(steps)}). "
+            "It has not been changed. Upgrade repaso."
+        )
+    if _version(db) == len(steps):
+        return
+    with transaction(db):
+        # Read again under the write lock: another process may have just migrated.
+        for step in steps[_version(db) :]:
+            for script in sorted(step.glob("*.sql")):
+                for statement in _statements(script.read_text(encoding="utf-8")):
+                    db.execute(statement)
+        db.execute(f"PRAGMA user_version = {len(steps)}")
+
+
+def _statements(script: str) -> Iterator[str]:
+    """`executescript` would commit first, and a half-made migration must roll back."""
+    statement = ""
+    for line in script.splitlines(keepends=True):
+        statement += line
+        if sqlite3.complete_statement(statement):
+            yield statement
+            statement = ""

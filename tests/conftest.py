@@ -1,0 +1,41 @@
+import os
+import shutil
+import time
+from pathlib import Path
+
+import pytest
+
+from repaso.state.database import open_database
+
+SHARED = Path(__file__).resolve().parents[2] / "shared"
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path):
+    """Every test gets a scratch HOME and an emptied environment, so none can reach a real agent or key."""
+    outside = dict(os.environ)
+    folder = tmp_path.resolve() / "home"
+    folder.mkdir()
+    path = f"{Path(shutil.which('git')).parent}:/usr/bin:/bin"
+    os.environ.clear()
+    os.environ.update(HOME=str(folder), PATH=path, LANG="C.UTF-8", TZ="UTC", PYTEST_CURRENT_TEST="")
+    time.tzset()
+    yield folder
+    os.environ.clear()
+    os.environ.update(outside)
+    time.tzset()
+
+
+@pytest.fixture
+def db(home):
+    connection = open_database(home / ".local/share/repaso")
+    yield connection
+    connection.close()
+
+
+@pytest.fixture
+def shared():
+    """Public sample data that is kept beside the checkout, never in it."""
+    if not (SHARED / "data").is_dir():
+        pytest.skip("the public sample data is not beside this checkout")
+    return SHARED / "data"
