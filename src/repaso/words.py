@@ -1,0 +1,72 @@
+"""Comparing English and Spanish text by the words that carry its meaning."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+_STOP_WORDS = """
+a about after again all also am an and any are as at be because been before being both but by can could did do does
+doing don done each for from get got had has have he her here him his how i if in into is it its just let like ll m may
+me more most much my no nor not now of off on once one only or other our out over own please re s same shall she should
+so some such t than that the their them then there these they this those through to too under up us ve very was we were
+what when where which while who whom why will with would yes you your
+al algo ante antes aqui asi aun cada como con cual cuando de del desde donde e el ella ellos en entre era es esa ese eso
+esta estan estas este esto estos fue ha han hay la las le les lo los mas mi mis muy ni nos nuestra nuestro o para pero
+por porque que se ser si sin sobre son su sus tambien te tu tus un una unas uno unos va van y ya yo
+"""
+STOP_WORDS = frozenset(_STOP_WORDS.split())
+
+# Chinese and Japanese put no spaces between words, so each character counts as one.
+_WORD = re.compile(r"[\u3040-\u30ff\u4e00-\u9fff]|[^\W_\u3040-\u30ff\u4e00-\u9fff]+")
+_ENDING = re.compile(r"(?<=...)(?:ing|ed|ies|[aeo]?s|[aeoy])$")
+_STEM_LENGTH = 6
+_TYPOGRAPHY = str.maketrans("‘’“”–—", "''\"\"--")
+
+
+def fold(text: str) -> str:
+    """Lower case, without accents."""
+    if text.isascii():
+        return text.lower()
+    return re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text)).casefold()
+
+
+def squash(text: str) -> str:
+    """The same words on one line, with plain quotes and dashes: what two copies of a sentence have in common."""
+    return " ".join(unicodedata.normalize("NFC", text).translate(_TYPOGRAPHY).split())
+
+
+def all_words(text: str) -> list[str]:
+    return _WORD.findall(fold(text))
+
+
+def content_words(text: str) -> list[str]:
+    return [word for word in all_words(text) if word not in STOP_WORDS]
+
+
+@lru_cache(maxsize=50_000)
+def stem(word: str) -> str:
+    """Crude on purpose: one rule has to serve both languages, and it only ever compares like with like."""
+    return _ENDING.sub("", word)[:_STEM_LENGTH] if word.isalpha() else word
+
+
+def stems(text: str) -> set[str]:
+    return {stem(word) for word in content_words(text)}
+
+
+def covered(text: str, by: str) -> float:
+    """The share of the text's content words that the other text has too."""
+    wanted = stems(text)
+    return len(wanted & stems(by)) / len(wanted) if wanted else 1.0
+
+
+def slug(text: str) -> str:
+    return "-".join(all_words(text))[:60].strip("-")
+
+
+def clip(text: str, limit: int) -> str:
+    """At most `limit` characters, cut at a word."""
+    return text if len(text) <= limit else text[: limit - 1].rsplit(" ", 1)[0].rstrip() + "…"
+
+
+def count(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
