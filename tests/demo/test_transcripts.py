@@ -1,0 +1,64 @@
+from datetime import UTC, datetime, time, timedelta
+
+import pytest
+
+from repaso.demo.script import Conversation, Turn, load_script
+from repaso.demo.transcripts import write_conversation
+
+MONDAY = datetime(2026, 3, 2, tzinfo=UTC)
+AGENTS = ["claude-code", "codex"]
+
+
+def write(home, conversation):
+    day = MONDAY + timedelta(days=conversation.day)
+    return write_conversation(home, conversation, datetime.combine(day, conversation.at, UTC))
+
+
+def write_note(home, name, text):
+    path = home / "agent-memory" / name
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(text)
+    return path
+
+
+def test_the_script_has_enough_active_days_for_notes_to_fade():
+    script = load_script()
+    assert len({conversation.day for conversation in script}) >= 58
+    assert all(time(8) <= conversation.at <= time(21) for conversation in script)
+
+
+def test_every_recall_finds_one_fact_stated_on_an_earlier_day():
+    stated = {}
+    for conversation in load_script():
+        for turn in conversation.turns:
+            for opening in ("Remember that", "Recuerda que"):
+                if opening in turn.person:
+                    stated.setdefault(turn.person.partition(opening)[2], conversation.day)
+            if turn.recall:
+                days = [day for fact, day in stated.items() if turn.recall in fact]
+                assert len(days) == 1 and days[0] < conversation.day, turn.recall
+
+
+def test_a_turn_is_one_thing():
+    with pytest.raises(ValueError, match="exactly one"):
+        Turn(person="Hello", assistant="Hello")
+
+
+def test_each_conversation_has_its_own_file_and_is_written_the_same_every_time(home):
+    def write_all():
+        paths = [write(home, conversation) for conversation in load_script()]
+        return {path: path.read_bytes() for path in paths}
+
+    first = write_all()
+    assert len(first) == len(load_script())
+    assert write_all() == first
+
+
+@pytest.mark.parametrize("agent", AGENTS)
+def test_a_recall_reads_the_note_that_holds_the_text_or_nothing(home, agent):
+    conversation = Conversation(0, time(9), agent, "shop", (Turn(person="Which port?"), Turn(recall="5433")))
+    write_note(home, "notes/index.md", "- Staging is on port 5433.")
+    assert "agent-memory" not in write(home, conversation).read_text()
+
+    note = write_note(home, "archive/notes/staging.md", "Staging is on port 5433.")
+    assert str(note) in write(home, conversation).read_text()
