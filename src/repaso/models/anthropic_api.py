@@ -1,0 +1,132 @@
+"""The `anthropic` backend: the Messages API, streamed, with structured output.
+
+The SDK takes seconds to import, so that waits until a request is really sent.
+"""
+
+import os
+import time
+from typing import TYPE_CHECKING
+
+from repaso.models.backend import Answer, Request, Unavailable, Usage
+from repaso.redaction import MARKER, redact
+from repaso.settings import ModelSettings
+from repaso.words import clip, squash
+
+if TYPE_CHECKING:
+    from anthropic import APIStatusError
+    from anthropic.types import Message
+
+_SET_KEY = "Set api_key under [model], or ANTHROPIC_API_KEY."
+_ADD_CREDIT = "Add credit, or raise the spending limit, in the Anthropic Console."
+_TRY_LATER = "Try again later."
+_FIXES = {
+    401: f"The key was not accepted. {_SET_KEY}",
+    402: _ADD_CREDIT,
+    403: "Check in the Anthropic Console that the key may use this model.",
+    404: "Check the model names (cheap, strong) and base_url under [model].",
+    429: f"A rate limit was reached. {_TRY_LATER}",
+}
+_REQUESTS_FAULT = (400, 413, 422)
+_STOPS = {
+    "end_turn": "",
+    "refusal": "The model refused to answer.",
+    "max_tokens": "The reply was cut off at its limit. Raise reply_tokens under [model].",
+    "model_context_window_exceeded": "The reply was cut off: the model's context is full. "
+    "Lower request_characters under [model].",
+}
+
+
+class AnthropicApi:
+    name = "anthropic"
+    paid = True
+    judges = True
+
+    def __init__(self, settings: ModelSettings) -> None:
+        self._settings = settings
+        self._key = (settings.api_key.get_secret_value() or os.environ.get("ANTHROPIC_API_KEY", "")).strip()
+
+    def answer(self, request: Request) -> Answer:
+        if not self._key:
+            raise Unavailable(f"The anthropic backend has no API key. {_SET_KEY}")
+        if not (self._key.isascii() and self._key.isprintable()):
+            raise Unavailable(f"The API key holds characters that no key has. {_SET_KEY}")
+        import anthropic
+        import httpx2
+
+        try:
+            return _read(self._stream(request))
+        except anthropic.APIStatusError as error:
+            return self._turned_down(error)
+        except (anthropic.APIError, httpx2.HTTPError, httpx2.InvalidURL, TimeoutError, ValueError) as error:
+            raise self._no_answer(error) from None
+
+    def _stream(self, request: Request) -> "Message":
+        from anthropic import Anthropic
+
+        settings = self._settings
+        deadline = time.monotonic() + settings.timeout_seconds
+        with (
+            # The SDK's own retries sleep for as long as retry-after says, which can be hours.
+            Anthropic(
+                api_key=self._key, base_url=settings.base_url or None, timeout=settings.timeout_seconds, max_retries=0
+            ) as client,
+            # A raw schema, because the SDK's parsing raises on a cut-off reply and hides why it stopped.
+            client.messages.stream(
+                model=getattr(settings, request.tier),
+                max_tokens=settings.reply_tokens,
+                system=request.instructions,
+                messages=[{"role": "user", "content": request.material}],
+                output_config={"format": {"type": "json_schema", "schema": request.schema}},
+            ) as stream,
+        ):
+            for event in stream:
+                if event.type == "message_stop" and event.message.stop_reason:
+                    return stream.get_final_message()
+                # The SDK's timeout is for each read, not for the call.
+                if time.monotonic() > deadline:
+                    raise TimeoutError
+        raise Unavailable(f"The Anthropic API's reply ended early. {_TRY_LATER}", "interrupted")
+
+    def _turned_down(self, error: "APIStatusError") -> Answer:
+        status, detail = error.status_code, self._detail(error)
+        if status == 200:
+            raise Unavailable(f"The Anthropic API broke off its reply ({detail}). {_TRY_LATER}", "interrupted")
+        cause = f"The Anthropic API answered {status} ({detail})."
+        # An empty account comes as a 400 too, and is no fault of the request.
+        if "credit balance" in detail or "usage limit" in detail:
+            raise Unavailable(f"{cause} {_ADD_CREDIT}", "refused")
+        if status in _REQUESTS_FAULT:
+            return Answer("", problem=cause)
+        raise Unavailable(f"{cause} {_FIXES.get(status, _TRY_LATER)}", "refused")
+
+    def _detail(self, error: "APIStatusError") -> str:
+        match error.body:
+            case {"error": {"message": str(message)}}:
+                return clip(squash(redact(message.replace(self._key, MARKER))), 300).rstrip(".")
+        return "no reason given"
+
+    def _no_answer(self, error: Exception) -> Unavailable:
+        import httpx2
+
+        causes = (error, error.__cause__)
+        unsent = (httpx2.ConnectError, httpx2.ConnectTimeout, httpx2.ProxyError, httpx2.UnsupportedProtocol)
+        if any(isinstance(cause, (*unsent, httpx2.InvalidURL)) for cause in causes):
+            return Unavailable("The Anthropic API cannot be reached. Check the network, and base_url under [model].")
+        if any(isinstance(cause, TimeoutError | httpx2.TimeoutException) for cause in causes):
+            return Unavailable(
+                "The Anthropic API did not finish its reply in time. "
+                "Try again later, or raise timeout_seconds under [model].",
+                "interrupted",
+            )
+        return Unavailable(f"The Anthropic API's reply broke off ({type(error).__name__}). {_TRY_LATER}", "interrupted")
+
+
+def _read(message: "Message") -> Answer:
+    used, stop = message.usage, str(message.stop_reason)
+    cached = (used.cache_creation_input_tokens or 0) + (used.cache_read_input_tokens or 0)
+    return Answer(
+        # Thinking comes in blocks of its own, ahead of the text.
+        text="".join(block.text for block in message.content if block.type == "text"),
+        usage=Usage(used.input_tokens + cached, used.output_tokens),
+        problem=_STOPS.get(stop, f"The model stopped before the end of its reply ({stop})."),
+    )
