@@ -110,7 +110,8 @@ class AnthropicServer(ThreadingHTTPServer):
 class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["content-length"])))
-        response = self.server.respond(body, self.headers["x-api-key"])
+        key = self.headers["x-api-key"] or self.headers.get("authorization", "").removeprefix("Bearer ")
+        response = self.server.respond(body, key)
         with suppress(ConnectionError):
             self.send_response(response.status)
             for name, value in response.headers.items():

@@ -27,6 +27,7 @@ _FIXES = {
     429: f"A rate limit was reached. {_TRY_LATER}",
 }
 _REQUESTS_FAULT = (400, 413, 422)
+_GARBLED_STREAM = (ValueError, RuntimeError)  # what the SDK raises for an event that is no JSON, or out of order
 _STOPS = {
     "end_turn": "",
     "refusal": "The model refused to answer.",
@@ -57,7 +58,7 @@ class AnthropicApi:
             return _read(self._stream(request))
         except anthropic.APIStatusError as error:
             return self._turned_down(error)
-        except (anthropic.APIError, httpx2.HTTPError, httpx2.InvalidURL, TimeoutError, ValueError) as error:
+        except (anthropic.APIError, httpx2.HTTPError, httpx2.InvalidURL, TimeoutError, *_GARBLED_STREAM) as error:
             raise self._no_answer(error) from None
 
     def _stream(self, request: Request) -> "Message":
@@ -80,7 +81,7 @@ class AnthropicApi:
             ) as stream,
         ):
             for event in stream:
-                if event.type == "message_stop" and event.message.stop_reason:
+                if event.type == "message_stop" and hasattr(event, "message") and event.message.stop_reason:
                     return stream.get_final_message()
                 # The SDK's timeout is for each read, not for the call.
                 if time.monotonic() > deadline:
