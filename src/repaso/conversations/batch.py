@@ -1,0 +1,119 @@
+"""Writes to the archive: what was read and how far, together or not at all."""
+
+from typing import NamedTuple
+
+from repaso.conversations.message import Message
+from repaso.state.database import Database, transaction
+
+# Roughly the bytes held before they are saved. Bounds the memory, and the time for which others wait to write.
+FULL = 4_000_000
+ROW = 500
+
+# A fork can stamp its copies with its own time. When the original turns up, it takes the row back; never the text.
+ADD_MESSAGE = """
+    INSERT INTO messages (id, source_id, agent, conversation, project, time, speaker, text, name, ordinal)
+    VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+    ON CONFLICT (id) DO UPDATE
+    SET conversation = excluded.conversation, project = excluded.project, time = excluded.time,
+        ordinal = excluded.ordinal, withdrawn = 0
+    WHERE excluded.time < time AND excluded.conversation != conversation
+"""
+ADD_READ = """
+    INSERT INTO reads (id, agent, conversation, time, path) VALUES (?, ?, ?, ?, ?)
+    ON CONFLICT (id) DO UPDATE SET conversation = excluded.conversation, time = excluded.time WHERE excluded.time < time
+"""
+APPLY_REVERTS = """
+    UPDATE messages SET withdrawn = 1 WHERE seq IN (
+        SELECT seq FROM reverts CROSS JOIN messages USING (conversation)
+        WHERE messages.ordinal >= reverts.ordinal AND messages.time < reverts.time AND NOT withdrawn
+    )
+"""
+COUNT_NEW = """
+    SELECT total(added), total(NOT EXISTS (SELECT 1 FROM messages WHERE conversation = name AND +seq <= :before))
+    FROM (SELECT conversation AS name, count(*) AS added FROM messages WHERE seq > :before GROUP BY +conversation)
+"""
+
+
+class Cursor(NamedTuple):
+    path: bytes
+    signature: str = ""
+    exclusions: str = ""
+    warning: str = ""
+    agent: str = ""
+    bookmark: bytes = b""
+
+
+class Read(NamedTuple):
+    id: str
+    agent: str
+    conversation: str
+    time: str
+    path: str
+
+
+class Batch:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+        self.new_conversations = self.new_messages = 0
+        self._empty()
+
+    @property
+    def is_full(self) -> bool:
+        return self._size >= FULL
+
+    def cursor(self, path: bytes) -> Cursor:
+        row = self._db.execute("SELECT * FROM cursors WHERE path = ?", (path,)).fetchone()
+        return Cursor(*row) if row else Cursor(path)
+
+    def text_of(self, id: str) -> str | None:
+        row = self._db.execute("SELECT text FROM messages WHERE id = ?", (id,)).fetchone()
+        return row[0] if row else self._texts.get(id)
+
+    def add_message(self, m: Message, ordinal: int | None) -> None:
+        row = m.id, m.source_id, m.agent, m.conversation, m.project, m.time, m.speaker, m.text, m.name, ordinal
+        self._messages.append(row)
+        self._texts.setdefault(m.id, m.text)
+        self._size += ROW + len(m.text)
+
+    def add_read(self, read: Read) -> None:
+        self._reads.append(read)
+        self._size += ROW
+
+    def withdraw(self, conversation: str, ids: list[str]) -> None:
+        """Only within that conversation: a fork that rewinds takes nothing back from its parent."""
+        self._withdrawn += [(id, conversation) for id in ids]
+
+    def revert(self, conversation: str, ordinal: int, time: str) -> None:
+        self._reverts.append((conversation, ordinal, time))
+
+    def advance(self, cursor: Cursor) -> None:
+        self._cursors[cursor.path] = cursor
+        self._size += len(cursor.bookmark)
+        if self.is_full:
+            self.save()
+
+    def save(self) -> None:
+        if not self._cursors and not self._size:
+            return
+        db = self._db
+        with transaction(db):
+            (before,) = db.execute("SELECT coalesce(max(seq), 0) FROM messages").fetchone()
+            db.executemany(ADD_MESSAGE, self._messages)
+            db.executemany(ADD_READ, self._reads)
+            db.executemany("UPDATE messages SET withdrawn = 1 WHERE id = ? AND conversation = ?", self._withdrawn)
+            db.executemany("INSERT OR IGNORE INTO reverts VALUES (?, ?, ?)", self._reverts)
+            db.execute(APPLY_REVERTS)
+            db.executemany("INSERT OR REPLACE INTO cursors VALUES (?, ?, ?, ?, ?, ?)", self._cursors.values())
+            messages, conversations = db.execute(COUNT_NEW, {"before": before}).fetchone()
+        self.new_messages += int(messages)
+        self.new_conversations += int(conversations)
+        self._empty()
+
+    def _empty(self) -> None:
+        self._messages: list[tuple[object, ...]] = []
+        self._texts: dict[str, str] = {}
+        self._reads: list[Read] = []
+        self._withdrawn: list[tuple[str, str]] = []
+        self._reverts: list[tuple[str, int, str]] = []
+        self._cursors: dict[bytes, Cursor] = {}
+        self._size = 0

@@ -1,0 +1,66 @@
+"""Brings the archive up to date with what the agents saved.
+
+It takes no lock. Ids come from the source and a cursor is saved with its messages, so a second process, or the next
+one after a crash, can at worst read something again and add nothing.
+"""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from repaso.conversations.exclusions import Exclusions
+from repaso.conversations.sources import Source, find_sources
+from repaso.state.database import Database
+
+if TYPE_CHECKING:
+    from repaso.settings import Settings
+
+
+@dataclass
+class Ingested:
+    conversations: int = 0
+    messages: int = 0
+    warnings: list[str] = field(default_factory=list)
+
+
+def ingest(db: Database, settings: "Settings", paths: Sequence[Path] = ()) -> Ingested:
+    """Read these files and folders or, with none, the agents' own folders and those in the settings."""
+    result = Ingested()
+    sources = find_sources(paths, settings.conversations.folders, result.warnings)
+    if changed := _changed(db, sources, Exclusions(settings.conversations), result.warnings):
+        # Imported late: most ingests find nothing new, and should cost no more than a look at the folders.
+        from repaso.conversations.reading import Reading
+
+        reading = Reading(db, settings)
+        result.warnings += reading.read(changed)
+        result.conversations, result.messages = reading.batch.new_conversations, reading.batch.new_messages
+        if not paths:
+            _drop_cursors_of_deleted_files(db, sources)
+    if result.warnings:
+        from repaso.conversations.text import clean
+
+        result.warnings = [clean(warning) for warning in result.warnings]
+    return result
+
+
+def _changed(db: Database, sources: list[Source], exclusions: Exclusions, warnings: list[str]) -> list[Source]:
+    query = "SELECT path, signature, warning FROM cursors WHERE exclusions IN ('', ?)"
+    cursors = {path: (signature, warning) for path, signature, warning in db.execute(query, (exclusions.fingerprint,))}
+    changed = []
+    for source in sources:
+        signature, warning = cursors.get(os.fsencode(source.path), ("", ""))
+        if signature != source.signature:
+            changed.append(source)
+        elif warning and source.named:
+            # The person can mend a file of their own. A line that an agent broke in a crash stays broken.
+            warnings.append(warning)
+    return changed
+
+
+def _drop_cursors_of_deleted_files(db: Database, sources: list[Source]) -> None:
+    present = {os.fsencode(source.path) for source in sources}
+    for (path,) in db.execute("SELECT path FROM cursors").fetchall():
+        if path not in present and not os.path.lexists(path):
+            db.execute("DELETE FROM cursors WHERE path = ?", (path,))

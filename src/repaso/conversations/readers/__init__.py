@@ -1,0 +1,46 @@
+"""The readers. A new one is a module that fits `Reader`, and a line in `READERS`."""
+
+import os
+from collections.abc import Iterator
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, cast
+
+if TYPE_CHECKING:
+    from repaso.conversations.intake import Intake
+
+
+class Reader(Protocol):
+    def recognises(self, path: Path, record: dict[str, Any]) -> bool:
+        """`record` is one of the file's first JSON objects. The last call has `{}`, for formats that are not JSON."""
+
+    def read(self, path: Path, bookmark: bytes, intake: "Intake") -> Iterator[bytes]:
+        """Tell `intake` what the file holds after `bookmark`. Yield a new one whenever it is full, and at the end.
+
+        A bookmark is the reader's own, and holds no secret. The empty one means "from the start", and is always
+        right: a message is known by its key, so reading it again adds nothing.
+        """
+
+
+class Agent(NamedTuple):
+    """Where an agent saves. Kept apart from its reader, so that an idle ingest imports none."""
+
+    variable: str = ""
+    root: str = ""
+    subfolders: tuple[str, ...] = ()
+    suffixes: tuple[str, ...] = (".jsonl",)
+
+    def folders(self) -> list[Path]:
+        root = Path(os.environ.get(self.variable) or self.root).expanduser()
+        return [root / name for name in self.subfolders]
+
+
+READERS = {
+    "claude-code": Agent("CLAUDE_CONFIG_DIR", "~/.claude", ("projects",)),
+    "codex": Agent("CODEX_HOME", "~/.codex", ("sessions", "archived_sessions"), (".jsonl", ".jsonl.zst", ".json")),
+    "plain": Agent(),
+}
+
+
+def reader_of(agent: str) -> Reader:
+    return cast(Reader, import_module(f"{__name__}.{agent.replace('-', '_')}"))

@@ -1,0 +1,98 @@
+"""Works out which files a tool call or a shell command reads. When in doubt, it names none."""
+
+import os
+import re
+import shlex
+from collections.abc import Iterator
+from pathlib import Path
+
+from repaso.conversations.text import clean
+
+# Each program that shows a file, with those of its options that take a value.
+VIEWERS = {
+    "bat": {"-r", "--line-range", "-l", "--language", "--style"},
+    "cat": set(),
+    "get-content": {"-TotalCount", "-Tail", "-Head", "-First", "-Last", "-Encoding"},
+    "head": {"-n", "-c", "--lines", "--bytes"},
+    "less": set(),
+    "more": set(),
+    "nl": {"-b", "-w", "-s", "-v", "-n", "-i"},
+    "sed": {"-e", "-f", "--expression"},
+    "tail": {"-n", "-c", "--lines", "--bytes"},
+}
+MENTIONS_VIEWER = re.compile(r"(?:bat|cat|[Gg]et-[Cc]ontent|head|less|more|nl|sed|tail) ")
+# Not shlex, which goes a character at a time, in Python.
+WORD = re.compile(r"""(?:\d|&)?[<>]+&?|[|&;\n()]|#.*|(?:[^\s|&;()<>'"\\]++|'[^']*+'|"(?:[^"\\]++|\\.)*+"|\\.)++""")
+QUOTING = re.compile(r"""'([^']*)'|"([^"]*)"|\\(.)""")
+HEREDOC = re.compile(r"""<<-?\s*['"]?(\w+)['"]?([^\n]*).*?(?:\n\s*\1$|\Z)""", re.DOTALL | re.MULTILINE)
+HOME = re.compile(r"^(?:~|\$HOME|\$\{HOME\})(?=/|$)")
+WINDOWS_ROOT = re.compile(r"[A-Za-z]:[\\/]")
+UNEXPANDED = re.compile(r"[$`*?{]")
+SEPARATORS = frozenset("|&;\n()")
+
+
+def absolute(path: str | None, folder: str | None) -> list[str]:
+    """The path, redacted, or nothing if there is no telling where it is."""
+    resolved = _resolve(path, folder) if path else None
+    return [clean(resolved)] if resolved else []
+
+
+def shell_reads(command: str | list[str], folder: str | None) -> list[str]:
+    if isinstance(command, list):
+        in_shell = len(command) >= 3 and command[-2] in ("-c", "-lc", "-Command")
+        command = command[-1] if in_shell else shlex.join(command)
+    if not MENTIONS_VIEWER.search(command):
+        return []
+    paths: list[str] = []
+    for program, *arguments in _simple_commands(command):
+        name = program.rpartition("/")[2].lower()
+        if name == "cd":
+            folder = _resolve(arguments[-1], folder) if arguments and arguments != ["-"] else None
+        elif name in VIEWERS:
+            paths += [path for operand in _operands(name, arguments) for path in absolute(operand, folder)]
+    return [path for path in dict.fromkeys(paths) if not UNEXPANDED.search(path) and not path.startswith("/dev/")]
+
+
+def _resolve(path: str, folder: str | None) -> str | None:
+    if path.startswith(("~", "$")):
+        path = HOME.sub(lambda _: str(Path.home()), path)
+    if WINDOWS_ROOT.match(path):
+        return path
+    if path.startswith("/"):
+        return os.path.normpath(path)
+    return os.path.normpath(f"{folder.rstrip('/')}/{path}") if folder else None
+
+
+def _simple_commands(script: str) -> Iterator[list[str]]:
+    """The words of each command, without its redirected output."""
+    words: list[str] = []
+    found = iter(WORD.findall(HEREDOC.sub(r"\2", script) if "<<" in script else script))
+    for word in found:
+        if word in SEPARATORS:
+            if words:
+                yield words
+            words = []
+        elif word[-1] in ">&" and word.lstrip("0123456789&")[:1] in "<>":
+            next(found, None)
+        elif word != "<" and word[0] != "#" and (words or ("=" not in word and word not in ("do", "then", "sudo"))):
+            words.append(_unquoted(word))
+    if words:
+        yield words
+
+
+def _unquoted(word: str) -> str:
+    return QUOTING.sub(lambda part: part[1] or part[2] or part[3] or "", word)
+
+
+def _operands(viewer: str, arguments: list[str]) -> list[str]:
+    operands, rest = [], iter(arguments)
+    for argument in rest:
+        if argument in VIEWERS[viewer]:
+            next(rest, None)
+        elif not argument.startswith("-"):
+            operands.append(argument)
+    if viewer != "sed":
+        return operands
+    if any(re.match(r"-[a-zA-Z]*i|--in-place", argument) for argument in arguments):
+        return []
+    return operands if VIEWERS["sed"].intersection(arguments) else operands[1:]

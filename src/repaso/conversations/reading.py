@@ -1,0 +1,84 @@
+"""Takes each changed file to its reader, and saves what that finds."""
+
+import os
+from collections import Counter
+from contextlib import closing
+from itertools import chain, islice
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from repaso.conversations.batch import Batch, Cursor
+from repaso.conversations.exclusions import Exclusions
+from repaso.conversations.intake import Intake
+from repaso.conversations.readers import READERS, reader_of
+from repaso.conversations.readers.json_files import BadFile, is_still_empty, values
+from repaso.conversations.sources import Source, unreadable
+from repaso.files import tidy_path
+from repaso.state.database import Database
+
+if TYPE_CHECKING:
+    from repaso.settings import Settings
+
+RECORDS_TO_RECOGNISE = 50
+
+
+class Reading:
+    def __init__(self, db: Database, settings: "Settings") -> None:
+        self.batch = Batch(db)
+        self._settings = settings
+        self._exclusions = Exclusions(settings.conversations)
+        self._unknown: Counter[str] = Counter()
+
+    def read(self, sources: list[Source]) -> list[str]:
+        """Returns the warnings."""
+        warnings = [warning for source in sources if (warning := self._try(source))]
+        self.batch.save()
+        if self._unknown:
+            kinds = ", ".join(f"{kind} ({count})" for kind, count in self._unknown.most_common(5))
+            warnings.append(
+                f"Passed over records of kinds that this repaso does not know, {self._unknown.total()} in all: "
+                f"{kinds}. If messages are missing, upgrade repaso."
+            )
+        return warnings
+
+    def _try(self, source: Source) -> str:
+        """A file that fails gets no finished cursor, so it is tried, and reported, again next time."""
+        try:
+            return self._read(source, Path(source.path))
+        except FileNotFoundError:
+            return ""  # The agent has just moved or compressed it; the next ingest finds it there.
+        except OSError as error:
+            return unreadable(source.path, error)
+        except BadFile as error:
+            return f"{tidy_path(source.path)} {error}"
+
+    def _read(self, source: Source, path: Path) -> str:
+        cursor = Cursor(os.fsencode(path))
+        if agent := _agent_of(path):
+            earlier = self.batch.cursor(cursor.path)
+            resumable = earlier.agent == agent and earlier.exclusions in ("", self._exclusions.fingerprint)
+            intake = Intake(agent, self.batch, self._exclusions, self._settings)
+            intake.withheld = resumable and bool(earlier.exclusions)
+            for bookmark in reader_of(agent).read(path, earlier.bookmark if resumable else b"", intake):
+                exclusions = self._exclusions.fingerprint if intake.withheld else ""
+                cursor = Cursor(cursor.path, "", exclusions, intake.bad_lines.warning(path), agent, bookmark)
+                self.batch.advance(cursor)
+            self._unknown += intake.unknown
+        self.batch.advance(cursor._replace(signature=source.signature))
+        return cursor.warning
+
+
+def _agent_of(path: Path) -> str | None:
+    """None for a file in which nothing has been written yet."""
+    with closing(values(path)) as found:
+        records = (value for _, value in islice(found, RECORDS_TO_RECOGNISE) if isinstance(value, dict))
+        for record in chain(records, [{}]):
+            for agent in READERS:
+                if reader_of(agent).recognises(path, record):
+                    return agent
+    if is_still_empty(path):
+        return None
+    raise BadFile(
+        f"is in no format that repaso knows ({', '.join(READERS)}). "
+        'A plain file has one JSON object a line, with "conversation", "role", "timestamp" and "content".'
+    )
