@@ -132,7 +132,7 @@ def _codex_records(session: _Session) -> Iterator[Record]:
         "thread_source": "user",
         "history_mode": "paginated",
     }
-    rows = [(0, "session_meta", meta)]
+    rows: list[tuple[int, str, Record]] = [(0, "session_meta", meta)]
     prompts = 0
     for number, turn in enumerate(session.turns):
         # To Codex, a turn is a prompt and all that answers it.
