@@ -2,11 +2,16 @@ from datetime import UTC, datetime, time, timedelta
 
 import pytest
 
+from repaso.conversations.archive import Archive
+from repaso.conversations.ingest import ingest
 from repaso.demo.script import Conversation, Turn, load_script
 from repaso.demo.transcripts import write_conversation
+from repaso.redaction import MARKER
+from repaso.settings import load_settings
 
 MONDAY = datetime(2026, 3, 2, tzinfo=UTC)
 AGENTS = ["claude-code", "codex"]
+PASSWORD = "Crumb7-rye-Loaf42"
 
 
 def write(home, conversation):
@@ -62,3 +67,31 @@ def test_a_recall_reads_the_note_that_holds_the_text_or_nothing(home, agent):
 
     note = write_note(home, "archive/notes/staging.md", "Staging is on port 5433.")
     assert str(note) in write(home, conversation).read_text()
+
+
+def test_what_was_typed_and_nothing_else_is_read_back_as_the_persons(home, db):
+    script = load_script()
+    for conversation in script:
+        write(home, conversation)
+
+    assert ingest(db, load_settings()).warnings == []
+
+    said = [(message.agent, message.text) for message in Archive(db).messages() if message.speaker == "human"]
+    assert said == [
+        (conversation.agent, turn.person.replace(PASSWORD, MARKER))
+        for conversation in script
+        for turn in conversation.turns
+        if turn.person
+    ]
+
+
+@pytest.mark.parametrize("agent", AGENTS)
+def test_reads_are_recorded(home, db, agent):
+    note = write_note(home, "notes/staging.md", "Staging is on port 5433.")
+    turns = (Turn(person="Which port?"), Turn(recall="5433"), Turn(run="make"), Turn(read="work/shop/read me.md"))
+    write(home, Conversation(0, time(9), agent, "shop", turns))
+
+    ingest(db, load_settings())
+
+    paths = [path for (path,) in db.execute("SELECT path FROM reads ORDER BY time")]
+    assert paths == [str(note), str(home / "work/shop/read me.md")]
