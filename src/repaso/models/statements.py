@@ -9,18 +9,20 @@ from dataclasses import dataclass
 
 from repaso.models.sentences import Sentence, own_sentences
 from repaso.models.triggers import Kind, find_trigger
-from repaso.words import STOP_WORDS, all_words, content_words, fold
+from repaso.words import all_words, content_words, fold
 
 LONGEST = 500  # characters; more than this is a paste, not a statement
 
 _EMPTY_VERBS = frozenset(["haz", "hazlo", "way", "ok", "okay", "thanks", "favor", "gracias"])
-_PLAIN_OPENERS = """
-always never use avoid prefer keep write run ask answer reply respond make put add call give show tell stop check send
-commit deploy don't let's we're we'll we've i'm i'll i've it's every production staging tests deploys releases backups
-siempre nunca usa usamos utiliza evita escribe responde contesta pregunta haz pon ejecuta quiero prefiero tengo tenemos
-soy estoy vivo trabajo todo toda todos todas hablame respondeme
+_COMMAND_NAMES = """
+ansible apt asdf awk aws bash black brew bun bundle cargo cat clang cmake composer conda cron curl deno dig direnv
+docker dotnet emacs eslint ffmpeg find flake gcloud git go gradle grep gunicorn helm java jest just kubectl less main
+make mamba master maven mise mypy mysql nano nginx nix node nox numpy nvim openssl pandas perl pip pipenv pipx podman
+poetry postgres prettier pyenv pylint pyright pytest python rake redis repaso rsync ruby ruff rustc rustup sed sqlite
+sudo systemctl systemd tar terraform tmux tox uv uvicorn uvx vim vite vitest webpack wget xargs yarn zig
 """
-_PLAIN_WORDS = (STOP_WORDS | frozenset(_PLAIN_OPENERS.split())) - {"make"}
+_COMMANDS = frozenset(_COMMAND_NAMES.split())
+_ENGLISH_NOT_COMMAND = re.compile(r"(?:make|go|find|just) (?:sure|the|an?|it|every|each|with|to|use|do)\b")
 
 
 @dataclass(frozen=True)
@@ -61,7 +63,14 @@ def _tidy(body: str) -> str:
     text = " ".join(body.split())
     # The closing mark only: the dot of "git add ." and those of "./..." belong to the command.
     text = re.sub(r"(?<=[^\s./])(?:[.!,;]|!+|\.\.\.|…)$", "", text)
-    # Only known words get a capital: an unknown one may be a command, where case matters.
-    if fold(text.split()[0]).rstrip(",").replace("’", "'") in _PLAIN_WORDS:
+    if _opens_with_plain_word(text):
         text = text[0].upper() + text[1:]
     return text if text.endswith((".", '."', ".”")) else f"{text}."
+
+
+def _opens_with_plain_word(text: str) -> bool:
+    """Not a command, a path or a name like iOS, which a capital would make wrong."""
+    first = re.match(r"[^\W\d_]+(?:['’]\w+)?(?=[,:]?\s(?!-))", text)
+    if first is None or not first[0].islower() or not re.search("[aeiouy]", fold(first[0])):
+        return False
+    return first[0] not in _COMMANDS or bool(_ENGLISH_NOT_COMMAND.match(text))
