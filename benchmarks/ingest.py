@@ -58,7 +58,9 @@ def main(home: Path, rounds: int) -> None:
         times.append((parsing, first, idle))
     peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
     size = sum(path.stat().st_size for path in files) / 1e6
-    print(f"{len(files)} files, {size:.0f} MB, {messages} messages, peak memory {peak:.0f} MB; medians of {rounds}:")
+    print(
+        f"{len(files)} files, {size:.0f} MB, {messages} messages, largest process {peak:.0f} MB; medians of {rounds}:"
+    )
     for column, name in enumerate(("json.loads pass", "first ingest", "nothing new")):
         seconds = statistics.median(row[column] for row in times)
         ratio = statistics.median(row[column] / row[0] for row in times)

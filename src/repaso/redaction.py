@@ -42,18 +42,20 @@ TOKENS = {
     "Twilio": r"SK[0-9a-f]{32}\b",
     "Vault": r"hv[sb]\.[\w-]{24,}",
 }
-SHORTEST_TOKEN = 20
+# Each of them has an unbroken run of this many letters, digits, dashes and underscores.
+_RUN = b"x" * 20
 _LONGEST_VALUE = 2000
 
 _QUOTED = r"""(?P<quote>["'`])(?P<quoted>(?:(?!(?P=quote))[^\n]){1,500}+)(?P=quote)|[“«](?P<curly>[^\n”»]{1,200}+)"""
 _VALUE = rf"""(?:\\?(?:{_QUOTED})|["'`]?(?P<bare>(?:(?!&\w{{1,30}}=)[^\s"'`]){{1,{_LONGEST_VALUE}}}+))"""
 _SUFFIX = r"(?:[_-](?:key|base|value|prod|dev|\d{1,2})){0,2}"
 _ASSIGNED = _SUFFIX + r"""\\?["'\]*`]{0,2}[ \t]{0,20}(?::=|=>|=(?!=)|:(?!:))(?:\*\*)?[ \t]{0,20}""" + _VALUE
-_STATED = (
+_IS = (
     r"(?: (?:for|of|to|on|de|del|para|wifi)(?: [^\s,;]{1,40}){0,5}?)?"
     r" (?:is|was|(?:has |was |is )?(?:changed|set|reset) to|es|era|será|ahora es)(?: now| still| ahora)?:?\s{1,3}"
-) + _VALUE
-_BESIDE = r"(?: to| a| por)? " + _VALUE
+)
+_STATED = _IS + _VALUE
+_BESIDE = r"(?: to| a| por)? (?![a-z_-]{1,30}=)" + _VALUE
 _KEY_BODY = r"(?:(?:\s|\\[nr])++(?:[A-Za-z0-9+/=]{16,}+|[\w-]{4,20}: [^\n\\]*+))*+"
 _KEY_END = r"(?:[\sA-Za-z0-9+/=\\]{0,4000}+-----END [A-Z ]{0,40}-----)?"
 
@@ -66,6 +68,11 @@ _NOT_A_VALUE = (
     r"|(?:true|false|none|null|nil|undefined|str|string|bytes|int|bool|boolean|secretstr|optional|required"
     r"|password|passwd|pass|secret|token)$)"
 )
+_A_REMARK = (
+    r"[\w-]+(?:ed|ing|ble|ive|ly|ous|less|here|[ai]d[ao]s?|[ae]nte?)|(?:in|un)?(?:correct[ao]?|valid|secure|segura|safe)"
+    r"|(?:un)?known|hidden|forgotten|stolen|broken|strong|simple|random|different|secreta?|private|public|temporary"
+    r"|mandatory|necessary|default|plaintext|obligatoria|necesaria|opcional|temporal|débil|fuerte|nueva|distinta"
+)
 
 
 def _is_value(text: str) -> bool:
@@ -75,6 +82,11 @@ def _is_value(text: str) -> bool:
 def _is_unlike_a_word(text: str) -> bool:
     """Tells "the password is hunter2" from "the password is wrong"."""
     return _is_value(text) and bool(re.search(r"\d|[!@#$%^&*+=?~]\w|\w[@#$%^&+=~]|[a-z][A-Z]+[a-z]+[A-Z]", text))
+
+
+def _is_stated_password(text: str) -> bool:
+    """For a plain word that ends the sentence: anything but what is said about a password."""
+    return len(text) >= 6 and _is_value(text) and not re.fullmatch(_A_REMARK, text.lower())
 
 
 def _is_password_like(text: str) -> bool:
@@ -94,7 +106,13 @@ def _is_long_and_random(text: str) -> bool:
 
 
 Rule = tuple[str, Callable[[str], bool]]
-_PASSWORD: list[Rule] = [(_ASSIGNED, _is_value), (_STATED, _is_unlike_a_word), (_BESIDE, _is_password_like)]
+_PASSWORD: list[Rule] = [
+    (_ASSIGNED, _is_value),
+    (_STATED, _is_unlike_a_word),
+    (_IS + f"(?:{_QUOTED})", _is_value),
+    (_IS + r"(?P<bare>[\w-]{1,100}+)(?=[.,!]?(?:\n|$)|[.,!] )", _is_stated_password),
+    (_BESIDE, _is_password_like),
+]
 _CREDENTIAL: list[Rule] = [(_ASSIGNED, _is_random), (_STATED, _is_random)]
 
 
@@ -109,7 +127,7 @@ CUES: dict[bytes, list[Rule]] = {
     b"pass": [
         *_after("pass(?:word|wd|phrase|code)", _PASSWORD),
         (r"(?<=_)pass" + _ASSIGNED, _is_value),
-        (r"(?<![a-z])pass" + _ASSIGNED, _is_password_like),
+        (r"(?<![a-z])(?-i:[Pp]ass)" + _ASSIGNED, _is_password_like),
     ],
     b"pwd": [("pwd" + _ASSIGNED, _is_password_like)],
     b"contrase": _after("contrase[ñn]a", _PASSWORD),
@@ -131,7 +149,7 @@ CUES: dict[bytes, list[Rule]] = {
     b"-----begin ": [(rf"(?P<bare>-----BEGIN [A-Z ]{{0,20}}PRIVATE KEY[A-Z ]{{0,9}}-----{_KEY_BODY}{_KEY_END})", bool)],
 }
 
-_INK = bytes(b" "[0] if chr(code).isspace() else b"x"[0] for code in range(256))
+_RUNS = re.sub(rb"[\w+=-]", b"x", bytes(range(256)))
 
 
 def find_secrets(text: str) -> list[str]:
@@ -159,10 +177,10 @@ def _spans(text: str) -> list[Span]:
 
 
 def _by_shape(text: str, folded: bytes) -> Iterator[Span]:
-    """Looks only inside unbroken stretches that are long enough to hold a token."""
-    ink, end = folded.translate(_INK) + b" ", 0
-    while (start := ink.find(b"x" * SHORTEST_TOKEN, end)) >= 0:
-        end = ink.find(b" ", start)
+    """Looks only at the words that have a long run."""
+    runs, end = folded.translate(_RUNS) + b" ", 0
+    while (at := runs.find(_RUN, end)) >= 0:
+        start, end = max(end, runs.rfind(b" ", end, at)), runs.find(b" ", at)
         yield from (match.span() for match in _any_token().finditer(text, start, end))
 
 

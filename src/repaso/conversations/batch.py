@@ -29,8 +29,8 @@ APPLY_REVERTS = """
     )
 """
 COUNT_NEW = """
-    SELECT total(added), total(NOT EXISTS (SELECT 1 FROM messages WHERE conversation = name AND +seq <= :before))
-    FROM (SELECT conversation AS name, count(*) AS added FROM messages WHERE seq > :before GROUP BY +conversation)
+    SELECT total(added), total(NOT EXISTS (SELECT 1 FROM messages WHERE conversation = grown AND +seq <= :before))
+    FROM (SELECT conversation AS grown, count(*) AS added FROM messages WHERE seq > :before GROUP BY +conversation)
 """
 
 
@@ -57,10 +57,6 @@ class Batch:
         self.new_conversations = self.new_messages = 0
         self._empty()
 
-    @property
-    def is_full(self) -> bool:
-        return self._size >= FULL
-
     def cursor(self, path: bytes) -> Cursor:
         row = self._db.execute("SELECT * FROM cursors WHERE path = ?", (path,)).fetchone()
         return Cursor(*row) if row else Cursor(path)
@@ -73,11 +69,11 @@ class Batch:
         row = m.id, m.source_id, m.agent, m.conversation, m.project, m.time, m.speaker, m.text, m.name, ordinal
         self._messages.append(row)
         self._texts.setdefault(m.id, m.text)
-        self._size += ROW + len(m.text)
+        self._grow(ROW + len(m.text))
 
     def add_read(self, read: Read) -> None:
         self._reads.append(read)
-        self._size += ROW
+        self._grow(ROW)
 
     def withdraw(self, conversation: str, ids: list[str]) -> None:
         """Only within that conversation: a fork that rewinds takes nothing back from its parent."""
@@ -88,7 +84,7 @@ class Batch:
 
     def advance(self, cursor: Cursor) -> None:
         self._cursors[cursor.path] = cursor
-        self._size += len(cursor.bookmark)
+        self._grow(len(cursor.bookmark))
         if self.is_full:
             self.save()
 
@@ -109,6 +105,10 @@ class Batch:
         self.new_conversations += int(conversations)
         self._empty()
 
+    def _grow(self, size: int) -> None:
+        self._size += size
+        self.is_full = self._size >= FULL
+
     def _empty(self) -> None:
         self._messages: list[tuple[object, ...]] = []
         self._texts: dict[str, str] = {}
@@ -117,3 +117,4 @@ class Batch:
         self._reverts: list[tuple[str, int, str]] = []
         self._cursors: dict[bytes, Cursor] = {}
         self._size = 0
+        self.is_full = False  # Not a property: readers ask after every line.

@@ -20,7 +20,8 @@ class Exclusions:
     def cover(self, agent: str, conversation: str, project: str | None) -> bool:
         if project and self._folders and _as_prefix(project).startswith(self._folders):
             return True
-        return any(conversation in (name, conversation_id(agent, name)) for name in self._conversations)
+        named = self._conversations
+        return bool(named) and (conversation in named or any(conversation_id(agent, n) == conversation for n in named))
 
 
 def _as_prefix(folder: str) -> str:

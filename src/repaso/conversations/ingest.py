@@ -6,23 +6,18 @@ one after a crash, can at worst read something again and add nothing.
 
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from repaso.conversations.exclusions import Exclusions
+from repaso.conversations.ingested import Ingested
 from repaso.conversations.sources import Source, find_sources
 from repaso.state.database import Database
 
 if TYPE_CHECKING:
     from repaso.settings import Settings
 
-
-@dataclass
-class Ingested:
-    conversations: int = 0
-    messages: int = 0
-    warnings: list[str] = field(default_factory=list)
+__all__ = ["Ingested", "ingest"]
 
 
 def ingest(db: Database, settings: "Settings", paths: Sequence[Path] = ()) -> Ingested:
@@ -31,11 +26,9 @@ def ingest(db: Database, settings: "Settings", paths: Sequence[Path] = ()) -> In
     sources = find_sources(paths, settings.conversations.folders, result.warnings)
     if changed := _changed(db, sources, Exclusions(settings.conversations), result.warnings):
         # Imported late: most ingests find nothing new, and should cost no more than a look at the folders.
-        from repaso.conversations.reading import Reading
+        from repaso.conversations.sharing import read_in_shares
 
-        reading = Reading(db, settings)
-        result.warnings += reading.read(changed)
-        result.conversations, result.messages = reading.batch.new_conversations, reading.batch.new_messages
+        result += read_in_shares(db, settings, changed)
         if not paths:
             _drop_cursors_of_deleted_files(db, sources)
     if result.warnings:

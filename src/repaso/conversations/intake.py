@@ -13,7 +13,7 @@ from repaso.clock import stamp
 from repaso.conversations.batch import Batch, Read
 from repaso.conversations.exclusions import Exclusions
 from repaso.conversations.message import Message, Speaker, conversation_id, digest, message_id
-from repaso.conversations.text import clean
+from repaso.conversations.text import clean, clean_path
 from repaso.files import tidy_path
 
 if TYPE_CHECKING:
@@ -21,8 +21,6 @@ if TYPE_CHECKING:
 
 LINES_NAMED = 5
 
-# Both are asked the same for nearly every record of a file.
-clean_folder = lru_cache(maxsize=64)(clean)
 _conversation_id = lru_cache(maxsize=64)(conversation_id)
 
 
@@ -83,7 +81,7 @@ class Intake:
         """Archive a message, unless it is empty or excluded. Returns its id in any case."""
         id = message_id(self.agent, key)
         if not self.excludes(place) and (text := clean(text).strip()):
-            conversation, project = self._conversation(place), place.project and clean_folder(place.project)
+            conversation, project = self._conversation(place), place.project and clean_path(place.project)
             source_id, name = source_id and clean(source_id), name and clean(name)
             message = Message(id, source_id, self.agent, conversation, project, _stamp(place), speaker, text, name)
             self.batch.add_message(message, ordinal)

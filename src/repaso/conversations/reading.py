@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from repaso.conversations.batch import Batch, Cursor
 from repaso.conversations.exclusions import Exclusions
+from repaso.conversations.ingested import Ingested
 from repaso.conversations.intake import Intake
 from repaso.conversations.readers import READERS, reader_of
 from repaso.conversations.readers.json_files import BadFile, is_still_empty, values
@@ -24,22 +25,21 @@ RECORDS_TO_RECOGNISE = 50
 
 class Reading:
     def __init__(self, db: Database, settings: "Settings") -> None:
-        self.batch = Batch(db)
+        self._batch = Batch(db)
         self._settings = settings
         self._exclusions = Exclusions(settings.conversations)
         self._unknown: Counter[str] = Counter()
 
-    def read(self, sources: list[Source]) -> list[str]:
-        """Returns the warnings."""
+    def read(self, sources: list[Source]) -> Ingested:
         warnings = [warning for source in sources if (warning := self._try(source))]
-        self.batch.save()
+        self._batch.save()
         if self._unknown:
             kinds = ", ".join(f"{kind} ({count})" for kind, count in self._unknown.most_common(5))
             warnings.append(
                 f"Passed over records of kinds that this repaso does not know, {self._unknown.total()} in all: "
                 f"{kinds}. If messages are missing, upgrade repaso."
             )
-        return warnings
+        return Ingested(self._batch.new_conversations, self._batch.new_messages, warnings)
 
     def _try(self, source: Source) -> str:
         """A file that fails gets no finished cursor, so it is tried, and reported, again next time."""
@@ -55,16 +55,16 @@ class Reading:
     def _read(self, source: Source, path: Path) -> str:
         cursor = Cursor(os.fsencode(path))
         if agent := _agent_of(path):
-            earlier = self.batch.cursor(cursor.path)
+            earlier = self._batch.cursor(cursor.path)
             resumable = earlier.agent == agent and earlier.exclusions in ("", self._exclusions.fingerprint)
-            intake = Intake(agent, self.batch, self._exclusions, self._settings)
+            intake = Intake(agent, self._batch, self._exclusions, self._settings)
             intake.withheld = resumable and bool(earlier.exclusions)
             for bookmark in reader_of(agent).read(path, earlier.bookmark if resumable else b"", intake):
                 exclusions = self._exclusions.fingerprint if intake.withheld else ""
                 cursor = Cursor(cursor.path, "", exclusions, intake.bad_lines.warning(path), agent, bookmark)
-                self.batch.advance(cursor)
+                self._batch.advance(cursor)
             self._unknown += intake.unknown
-        self.batch.advance(cursor._replace(signature=source.signature))
+        self._batch.advance(cursor._replace(signature=source.signature))
         return cursor.warning
 
 

@@ -18,6 +18,7 @@ SIDE_FILES = (".meta.json", "/sessions-index.json")
 class Source(NamedTuple):
     modified: int
     path: str
+    size: int
     signature: str
     named: bool  # by the person, rather than found in an agent's own folder
 
@@ -77,7 +78,7 @@ class _Walk:
             status = os.stat(path)  # noqa: PTH116 (a Path for each file would double the time of an idle ingest)
             if stat.S_ISREG(status.st_mode):
                 signature = f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
-                yield Source(status.st_mtime_ns, path, signature, named)
+                yield Source(status.st_mtime_ns, path, status.st_size, signature, named)
             elif stat.S_ISDIR(status.st_mode) and (folder := (status.st_dev, status.st_ino)) not in above:
                 for child in _children(path, suffixes):
                     yield from self._visit(child, suffixes, named, (*above, folder))

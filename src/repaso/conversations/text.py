@@ -1,6 +1,7 @@
 """What is done to all text on its way into the database."""
 
 import re
+from functools import lru_cache
 
 from repaso.redaction import redact
 
@@ -19,3 +20,7 @@ def well_formed(text: str) -> str:
 def clean(text: str) -> str:
     # NULs go first: SQLite's functions stop at one, and one could hide a secret from redaction.
     return redact(well_formed(text.replace("\0", "")))
+
+
+# A session names the same few folders and files over and over.
+clean_path = lru_cache(maxsize=128)(clean)

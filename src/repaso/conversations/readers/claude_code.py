@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec import Struct, field, json
 
-from repaso.conversations.intake import BadLine, Intake, Place, clean_folder, unique
+from repaso.conversations.intake import BadLine, Intake, Place, unique
 from repaso.conversations.message import Speaker
 from repaso.conversations.readers.claude_code_records import (
     CONVERSATION,
@@ -20,6 +20,7 @@ from repaso.conversations.readers.claude_code_records import (
 from repaso.conversations.readers.claude_code_text import COMMAND, Answers, refusal_comment, typed_answer, typed_words
 from repaso.conversations.readers.file_reads import absolute, shell_reads
 from repaso.conversations.readers.logs import Log
+from repaso.conversations.text import clean_path
 
 INTERACTIVE = ("", "cli", "claude-vscode", "claude-desktop")
 
@@ -71,7 +72,7 @@ class Session(Log[Record, State]):
         state, place = self.state, self.state.place
         session = record.forked_from.session_id if record.forked_from else record.session_id
         place.session = session or place.session or self.path.stem
-        place.project = clean_folder(record.cwd) if record.cwd else place.project
+        place.project = clean_path(record.cwd) if record.cwd else place.project
         place.time = record.timestamp or place.time
         state.entrypoint = record.entrypoint or state.entrypoint
         state.linked |= record.parent_uuid is not None
@@ -97,9 +98,8 @@ class Session(Log[Record, State]):
         results = [] if isinstance(content, str) else [block for block in content if block.type == "tool_result"]
         for result in results:
             self._result(record, result)
-        if record.is_injected or self._is_subagent(record):
+        if not (blocks := texts(content)) or record.is_injected or self._is_subagent(record):
             return
-        blocks = texts(content)
         words = [typed_words(block) for block in blocks]
         # Commands are left out here because some versions hang them all on one parent.
         if any(words) and not results and not any(block.startswith(COMMAND) for block in blocks):

@@ -6,13 +6,13 @@ from typing import Any
 
 from msgspec import Struct, field, json
 
-from repaso.conversations.intake import Intake, Place, clean_folder, unique
+from repaso.conversations.intake import Intake, Place, unique
 from repaso.conversations.message import Speaker, digest
 from repaso.conversations.readers.codex_calls import files_asked_for, files_reported, worked
 from repaso.conversations.readers.codex_records import ENVELOPES, HOUSEKEEPING, Item
 from repaso.conversations.readers.codex_text import author_of, typed_words, without_context, working_folder
 from repaso.conversations.readers.logs import Log
-from repaso.conversations.text import clean
+from repaso.conversations.text import clean, clean_path
 
 UUID_LENGTH = 36
 
@@ -69,7 +69,7 @@ class Rollout(Log[Item, State]):
         elif record.type == "response_item":
             self._sent(payload, record.ordinal)
         elif record.type == "turn_context":
-            place.project = clean_folder(payload.cwd) if payload.cwd else place.project
+            place.project = clean_path(payload.cwd) if payload.cwd else place.project
             self._enter(payload.turn_id)
         elif record.type not in HOUSEKEEPING:
             self.intake.pass_over(record.type)
@@ -80,7 +80,7 @@ class Rollout(Log[Item, State]):
         if not state.root:
             state.author = author_of(meta)
             parent = None if state.author else meta.parent_thread_id or meta.forked_from_id
-            place.session, place.project = parent or meta.id or self.path.name, meta.cwd and clean_folder(meta.cwd)
+            place.session, place.project = parent or meta.id or self.path.name, meta.cwd and clean_path(meta.cwd)
             if base and state.author and (base.thread_id == meta.id or not meta.forked_from_id):
                 self.intake.revert(place, base.end_ordinal_exclusive)
         if not state.said and (meta.forked_from_id or not state.root):
@@ -119,14 +119,13 @@ class Rollout(Log[Item, State]):
         state = self.state
         if item.type.endswith("_call"):
             self._call(item)
-        elif item.type.endswith("_output"):
-            if item.call_id in state.reading and (success := worked(item)) is not None:
-                self._settle(item.call_id, state.reading.pop(item.call_id), success)
+        elif item.call_id in state.reading:
+            self._output(item.call_id, item)
         elif item.role == "assistant" and not state.has_reply_events:
             self._reply(item, ordinal)
         elif item.role == "user" and state.author and not state.has_prompt_events:
             if folder := working_folder(item.texts()):
-                state.place.project = clean_folder(folder)
+                state.place.project = clean_path(folder)
             if (text := typed_words(without_context(item.texts()))) and not self.intake.excludes(state.place):
                 state.unconfirmed.append((state.place.time, clean(text)))
 
@@ -168,9 +167,15 @@ class Rollout(Log[Item, State]):
         state, call = self.state, ended.call_id or ended.id or ""
         # A script's commands are reported under ids of their own, and would count twice.
         state.reading.pop(state.script, None)
-        paths = state.reading.pop(call, None) or files_reported(ended, state.place.project)
-        self._settle(call, paths, not ended.exit_code and ended.status not in ("failed", "declined"))
+        asked = state.reading.pop(call, None)
+        if not ended.exit_code and ended.status not in ("failed", "declined"):
+            self._saw(call, asked or files_reported(ended, state.place.project))
 
-    def _settle(self, call: str, paths: list[str], success: bool) -> None:
-        if paths and success:
+    def _output(self, call: str, result: Item) -> None:
+        if (success := worked(result)) is not None:
+            paths = self.state.reading.pop(call)
+            self._saw(call, paths if success else [])
+
+    def _saw(self, call: str, paths: list[str]) -> None:
+        if paths:
             self.intake.saw(self.state.place, unique(call, self.state.root), paths)

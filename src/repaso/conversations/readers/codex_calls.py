@@ -7,7 +7,7 @@ import msgspec
 from msgspec import Struct
 
 from repaso.conversations.readers.codex_records import Item
-from repaso.conversations.readers.file_reads import absolute, shell_reads
+from repaso.conversations.readers.file_reads import absolute, resolve, shell_reads
 
 SHELLS = ("exec_command", "shell", "shell_command", "container.exec")
 IN_SCRIPT = re.compile(r'exec_command\(\{\s*"?cmd"?:\s*("(?:[^"\\]|\\.)*+")(?:,\s*"?workdir"?:\s*("[^"]*"))?')
@@ -30,7 +30,7 @@ def files_asked_for(call: Item, folder: str | None) -> list[str]:
         return []  # The model wrote them, and Codex could not run them either.
     paths = []
     for given in asked:
-        where = next(iter(absolute(given.workdir or given.working_directory, folder)), folder)
+        where = resolve(given.workdir or given.working_directory or ".", folder)
         paths += absolute(given.file_path, where) or shell_reads(given.cmd or given.command, where)
     return paths
 

@@ -6,7 +6,7 @@ import shlex
 from collections.abc import Iterator
 from pathlib import Path
 
-from repaso.conversations.text import clean
+from repaso.conversations.text import clean_path
 
 # Each program that shows a file, with those of its options that take a value.
 VIEWERS = {
@@ -27,14 +27,15 @@ QUOTING = re.compile(r"""'([^']*)'|"([^"]*)"|\\(.)""")
 HEREDOC = re.compile(r"""<<-?\s*['"]?(\w+)['"]?([^\n]*).*?(?:\n\s*\1$|\Z)""", re.DOTALL | re.MULTILINE)
 HOME = re.compile(r"^(?:~|\$HOME|\$\{HOME\})(?=/|$)")
 WINDOWS_ROOT = re.compile(r"[A-Za-z]:[\\/]")
+IN_PLACE = re.compile(r"-[a-zA-Z]*i|--in-place")
 UNEXPANDED = re.compile(r"[$`*?{]")
 SEPARATORS = frozenset("|&;\n()")
 
 
 def absolute(path: str | None, folder: str | None) -> list[str]:
     """The path, redacted, or nothing if there is no telling where it is."""
-    resolved = _resolve(path, folder) if path else None
-    return [clean(resolved)] if resolved else []
+    resolved = resolve(path, folder) if path else None
+    return [clean_path(resolved)] if resolved else []
 
 
 def shell_reads(command: str | list[str], folder: str | None) -> list[str]:
@@ -44,16 +45,17 @@ def shell_reads(command: str | list[str], folder: str | None) -> list[str]:
     if not MENTIONS_VIEWER.search(command):
         return []
     paths: list[str] = []
-    for program, *arguments in _simple_commands(command):
+    for program, *words in _simple_commands(command):
         name = program.rpartition("/")[2].lower()
+        arguments = [_unquoted(word) for word in words] if name == "cd" or name in VIEWERS else []
         if name == "cd":
-            folder = _resolve(arguments[-1], folder) if arguments and arguments != ["-"] else None
+            folder = resolve(arguments[-1], folder) if arguments and arguments != ["-"] else None
         elif name in VIEWERS:
             paths += [path for operand in _operands(name, arguments) for path in absolute(operand, folder)]
     return [path for path in dict.fromkeys(paths) if not UNEXPANDED.search(path) and not path.startswith("/dev/")]
 
 
-def _resolve(path: str, folder: str | None) -> str | None:
+def resolve(path: str, folder: str | None) -> str | None:
     if path.startswith(("~", "$")):
         path = HOME.sub(lambda _: str(Path.home()), path)
     if WINDOWS_ROOT.match(path):
@@ -75,13 +77,13 @@ def _simple_commands(script: str) -> Iterator[list[str]]:
         elif word[-1] in ">&" and word.lstrip("0123456789&")[:1] in "<>":
             next(found, None)
         elif word != "<" and word[0] != "#" and (words or ("=" not in word and word not in ("do", "then", "sudo"))):
-            words.append(_unquoted(word))
+            words.append(word)
     if words:
         yield words
 
 
 def _unquoted(word: str) -> str:
-    return QUOTING.sub(lambda part: part[1] or part[2] or part[3] or "", word)
+    return "".join(filter(None, QUOTING.split(word)))
 
 
 def _operands(viewer: str, arguments: list[str]) -> list[str]:
@@ -93,6 +95,6 @@ def _operands(viewer: str, arguments: list[str]) -> list[str]:
             operands.append(argument)
     if viewer != "sed":
         return operands
-    if any(re.match(r"-[a-zA-Z]*i|--in-place", argument) for argument in arguments):
+    if any(map(IN_PLACE.match, arguments)):
         return []
     return operands if VIEWERS["sed"].intersection(arguments) else operands[1:]

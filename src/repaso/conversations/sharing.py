@@ -1,0 +1,77 @@
+"""Shares a large ingest among processes. Each is an ordinary ingest of some of the folders."""
+
+import os
+import pickle
+import subprocess
+import sys
+from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from repaso.conversations.ingested import Ingested
+from repaso.conversations.reading import Reading
+from repaso.conversations.sources import Source
+from repaso.state.database import Database, open_database
+
+if TYPE_CHECKING:
+    from repaso.settings import Settings
+
+FILES_WORTH_A_PROCESS = 200
+MOST_PROCESSES = 3
+HELPER_SECONDS = 900
+
+
+def read_in_shares(db: Database, settings: "Settings", sources: list[Source]) -> Ingested:
+    file = db.execute("PRAGMA database_list").fetchone()[2]
+    count = min(len(sources) // FILES_WORTH_A_PROCESS, os.cpu_count() or 1, MOST_PROCESSES)
+    if count < 2 or not file or db.in_transaction:
+        return Reading(db, settings).read(sources)
+    own, *others = _shares(sources, count)
+    with ThreadPoolExecutor() as waiting:
+        helpers = [(waiting.submit(_hand_over, Path(file).parent, settings, share), share) for share in others if share]
+        result = Reading(db, settings).read(own)
+        for helper, share in helpers:
+            # Whatever stopped a helper either passes, or happens again here, where it can be reported.
+            result += helper.result() or Reading(db, settings).read(share)
+    return result
+
+
+def _shares(sources: list[Source], count: int) -> list[list[Source]]:
+    """Of about equal size. A folder stays whole, so that a session is still read before its forks."""
+    folders = defaultdict(list)
+    for source in sources:
+        folders[source.path.rpartition("/")[0]].append(source)
+    shares: list[list[Source]] = [[] for _ in range(count)]
+    sizes = [0] * count
+    for folder in sorted(folders.values(), key=_size, reverse=True):
+        smallest = sizes.index(min(sizes))
+        shares[smallest] += folder
+        sizes[smallest] += _size(folder)
+    return [sorted(share) for share in shares]
+
+
+def _size(sources: list[Source]) -> int:
+    return sum(source.size for source in sources)
+
+
+def _hand_over(state: Path, settings: "Settings", share: list[Source]) -> Ingested | None:
+    # Not multiprocessing: a fork is unsafe among the daemon's threads, and a pool outlives a parent that is killed.
+    command, job = [sys.executable, "-P", "-m", __name__], pickle.dumps((state, settings, share))
+    try:
+        done = subprocess.run(command, input=job, capture_output=True, timeout=HELPER_SECONDS, check=True)
+    except (OSError, subprocess.SubprocessError):
+        return None
+    result: Ingested = pickle.loads(done.stdout)
+    return result
+
+
+def _help() -> None:
+    state, settings, share = pickle.load(sys.stdin.buffer)
+    with closing(open_database(state)) as db:
+        pickle.dump(Reading(db, settings).read(share), sys.stdout.buffer)
+
+
+if __name__ == "__main__":
+    _help()
