@@ -47,6 +47,7 @@ IN_CONTEXT = [
     ("DB_PASS={}", WORD),
     ("login --password {} --quiet", WORD),
     ("AWS_SECRET_ACCESS_KEY={}", noise(20) + "/" + noise(19)),
+    ("AWS_SESSION_TOKEN={}", noise(200) * 15),
     ("client_secret: {}", noise(24)),
     ("https://example.com/?access_token={}&page=2", hexadecimal(40)),
     ("X-Api-Key: {}", hexadecimal(32)),

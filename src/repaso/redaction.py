@@ -44,10 +44,12 @@ TOKENS = {
 }
 # Each of them has an unbroken run of this many letters, digits, dashes and underscores.
 _RUN = b"x" * 20
-_LONGEST_VALUE = 2000
 
 _QUOTED = r"""(?P<quote>["'`])(?P<quoted>(?:(?!(?P=quote))[^\n]){1,500}+)(?P=quote)|[“«](?P<curly>[^\n”»]{1,200}+)"""
-_VALUE = rf"""(?:\\?(?:{_QUOTED})|["'`]?(?P<bare>(?:(?!&\w{{1,30}}=)[^\s"'`]){{1,{_LONGEST_VALUE}}}+))"""
+_BARE = r"""(?:(?!&\w{1,30}=)[^\s"'`])"""
+# A value is judged by its start, so that a long run of cues cannot take quadratic time.
+_JUDGED = 120
+_VALUE = rf"""(?:\\?(?:{_QUOTED})|["'`]?(?P<bare>{_BARE}{{1,{_JUDGED}}}+))"""
 _SUFFIX = r"(?:[_-](?:key|base|value|prod|dev|\d{1,2})){0,2}"
 _ASSIGNED = _SUFFIX + r"""\\?["'\]*`]{0,2}[ \t]{0,20}(?::=|=>|=(?!=)|:(?!:))(?:\*\*)?[ \t]{0,20}""" + _VALUE
 _IS = (
@@ -197,9 +199,11 @@ def _by_cue(text: str, folded: bytes) -> Iterator[Span]:
 def _value_at(text: str, at: int, cue: bytes) -> Span | None:
     for pattern, accepts in _rules(cue):
         if (match := pattern.match(text, at)) and (group := match.lastgroup):
-            value = match[group].rstrip(".,;:)]}\\" if group == "bare" else "\\")
-            if accepts(value):
-                return match.start(group), match.start(group) + len(value)
+            (start, end), closers = match.span(group), ".,;:)]}\\" if group == "bare" else "\\"
+            if accepts(text[start:end].rstrip(closers)):
+                if group == "bare" and end - start == _JUDGED and (rest := re.compile(_BARE + "++").match(text, end)):
+                    end = rest.end()
+                return start, start + len(text[start:end].rstrip(closers))
     return None
 
 

@@ -99,3 +99,10 @@ def test_system_prompts_and_tool_output_are_not_messages(disk):
     path = disk.write("talk.jsonl", plain("Be brief.", role="system"), plain("9", role="tool"), plain(blocks))
     assert disk.ingest(path).warnings == []
     assert disk.said() == ["See this."]
+
+
+def test_a_name_is_one_conversation_however_its_accents_are_saved(disk):
+    path = disk.write(
+        "talk.jsonl", plain("Uno.", conversation="s\u00e1bado"), plain("Dos.", conversation="sa\u0301bado")
+    )
+    assert disk.ingest(path).conversations == 1

@@ -1,5 +1,6 @@
 """The plain format, for any agent without a reader of its own: one JSON object a message."""
 
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
@@ -43,7 +44,9 @@ def _take(value: object, intake: Intake, repeats: Counter[str]) -> None:
         return
     moment, text, id = parse_time(fields["timestamp"]), _text(fields["content"]), _label(fields, "id")
     time = stamp(moment if moment.tzinfo else moment.replace(tzinfo=intake.settings.zone))
-    place = Place(_label(fields, "conversation") or "", _project(fields), time)
+    # An accent can be saved in two ways, which must not make two conversations.
+    session = unicodedata.normalize("NFC", _label(fields, "conversation") or "")
+    place = Place(session, _project(fields), time)
     if id:
         key = digest(place.session, id)
         if intake.differs(key, text):
@@ -76,7 +79,8 @@ def _label(fields: dict[str, Any], name: str) -> str | None:
     if isinstance(value, dict | list):
         raise BadLine(f'has a "{name}" that is neither text nor a number')
     # Spreadsheets and data frames turn 1 into 1.0.
-    return str(int(value) if isinstance(value, float) and value.is_integer() else value).strip() or None
+    label = str(int(value) if isinstance(value, float) and value.is_integer() else value).strip()
+    return label or None
 
 
 def _project(fields: dict[str, Any]) -> str | None:
