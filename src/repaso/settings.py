@@ -101,6 +101,13 @@ class ScheduleSettings(Section):
     tick_seconds: Positive = 15
 
 
+class MemorySettings(Section):
+    working_lines: Annotated[int, Field(ge=10, le=190)] = 100
+    profile_characters: Annotated[int, Field(ge=500)] = 6_000
+    note_sightings: Annotated[int, Field(ge=2)] = 2
+    profile_sightings: Annotated[int, Field(ge=2)] = 3
+
+
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="REPASO_", env_nested_delimiter="__", extra="forbid", frozen=True)
 
@@ -109,6 +116,7 @@ class Settings(BaseSettings):
     model: ModelSettings = ModelSettings()
     budget: BudgetSettings = BudgetSettings()
     schedule: ScheduleSettings = ScheduleSettings()
+    memory: MemorySettings = MemorySettings()
 
     @classmethod
     def settings_customise_sources(

@@ -70,3 +70,18 @@ def clip(text: str, limit: int) -> str:
 
 def count(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def excerpt(text: str, subject: str, limit: int) -> str:
+    """About `limit` characters of the text: around the subject if it is quoted there, else where its words gather."""
+    text = squash(text)
+    if len(text) <= limit:
+        return text
+    quote = squash(subject)
+    if (found := text.lower().find(quote.lower())) >= 0:
+        limit = max(limit, len(quote))
+        start = max(0, min(found - (limit - len(quote)) // 2, len(text) - limit))
+    else:
+        wanted = stems(subject)
+        start = max(range(0, len(text), limit // 2), key=lambda at: len(wanted & stems(text[at : at + limit])))
+    return "…" * (start > 0) + text[start : start + limit] + "…" * (start + limit < len(text))

@@ -1,0 +1,131 @@
+"""The store as it would be after some edits. Edits are worked out here, and only then written."""
+
+import os
+import posixpath
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from functools import cached_property
+
+from repaso.memory.header import fields_of
+from repaso.memory.layout import TOPICS, Role, marks_itself_profile, role_of
+from repaso.memory.links import Link, links_in
+from repaso.memory.store import Store, Unusable
+
+
+@dataclass(frozen=True)
+class Step:
+    """One write. None stands for no file. An inessential step is upkeep around the edit, such as an index line."""
+
+    path: str
+    before: str | None
+    after: str | None
+    essential: bool
+    mode: int | None = None
+
+
+def _name(path: str) -> str:
+    return posixpath.basename(path).lower().removesuffix(".md")
+
+
+class Draft:
+    def __init__(self, store: Store) -> None:
+        self.store = store
+        self.steps: list[Step] = []
+        self._texts: dict[str, str | None] = {}
+        self._files, self.symlinks = store.survey()
+        self._mentions: dict[str, set[str]] | None = None
+
+    def read(self, path: str) -> str | None:
+        if path not in self._texts:
+            self._texts[path] = self.store.read(path)
+        return self._texts[path]
+
+    def text(self, path: str) -> str:
+        """For looking only: a missing or unusable file is empty."""
+        with suppress(Unusable):
+            return self.read(path) or ""
+        return ""
+
+    def paths(self, roles: Collection[Role]) -> list[str]:
+        return sorted(path for path in self._files if role_of(path) in roles)
+
+    def exists(self, path: str) -> bool:
+        return self._texts[path] is not None if path in self._texts else (self.store.root / path).exists()
+
+    def write(self, path: str, text: str | None, essential: bool = True, mode: int | None = None) -> None:
+        """A symlink such as MEMORY.md → notes/now.md is written where it leads."""
+        path = self.store.locate(path) if path in self.symlinks else path
+        if (before := self.read(path)) != text:
+            self.steps.append(Step(path, before, text, essential, mode or self.store.mode(path)))
+            self._set(path, text)
+
+    def _set(self, path: str, text: str | None) -> None:
+        for alias in (path, *(link for link, target in self.symlinks.items() if target == path)):
+            self._texts[alias] = text
+        if text is None:
+            self._files.discard(path)
+        else:
+            self._files.add(path)
+            self._note_mentions(path, text)
+
+    def rewind(self, mark: int) -> None:
+        """Forgets the steps from `mark` on."""
+        while len(self.steps) > mark:
+            step = self.steps.pop()
+            self._set(step.path, step.before)
+
+    @contextmanager
+    def all_or_nothing(self) -> Iterator[int]:
+        mark = len(self.steps)
+        try:
+            yield mark
+        except Exception:
+            self.rewind(mark)
+            raise
+
+    def is_profile(self, path: str) -> bool:
+        return role_of(path) is Role.PROFILE or path in self._part_of_profile or marks_itself_profile(self.text(path))
+
+    @cached_property
+    def _part_of_profile(self) -> set[str]:
+        """Files that a profile file leads to by a symlink or an `@import`, however many hops away."""
+        reached = [path for path in (*self._files, *self.symlinks) if role_of(path) is Role.PROFILE]
+        for path in reached:
+            folder = self.store.root / posixpath.dirname(path)
+            imports = [name.rstrip(".,;:)") for name in re.findall(r"(?<![\w`])@(\S+)", self.text(path))]
+            for target in (path, *(os.path.join(folder, os.path.expanduser(name)) for name in imports)):  # noqa: PTH111, PTH118
+                with suppress(Unusable):
+                    if (real := self.store.locate(target)) not in reached:
+                        reached.append(real)
+        return set(reached)
+
+    def leads_to(self, link: Link, path: str) -> bool:
+        if not link.by_name:
+            return link.target == path
+        name = link.target.lower().removesuffix(".md")
+        return f"/{path.lower()}".endswith(f"/{name}.md") or name == self._given_name(path)
+
+    def dangles(self, link: Link) -> bool:
+        if link.by_name:
+            return not any(self.leads_to(link, path) for path in (*self._files, *self.symlinks))
+        return not self.exists(link.target)
+
+    def mentioning(self, path: str) -> list[str]:
+        """The files that may link to this one. Kept as an index, or archiving many notes would take quadratic time."""
+        if self._mentions is None:
+            self._mentions = defaultdict(set)
+            for source in self._files:
+                self._note_mentions(source, self.text(source))
+        sources = self._mentions[_name(path)] | self._mentions[self._given_name(path)]
+        return sorted(sources & self._files - {path})
+
+    def _note_mentions(self, source: str, text: str) -> None:
+        if self._mentions is not None:
+            for link in links_in(source, text):
+                self._mentions[_name(link.target)].add(source)
+
+    def _given_name(self, path: str) -> str:
+        return str(fields_of(self.text(path)).get("name", "")).lower() if role_of(path) in TOPICS else ""

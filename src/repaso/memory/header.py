@@ -1,0 +1,81 @@
+"""A note's frontmatter. It is parsed only to read it: writing YAML back would change bytes nobody asked to change."""
+
+import json
+import re
+from collections.abc import Mapping
+from datetime import date
+from functools import lru_cache
+from typing import Any
+
+import frontmatter
+import yaml
+
+BOM = "\ufeff"
+_BLOCK = re.compile(
+    r"\ufeff?---[ \t]*\r?\n(?:(?=[ \t]*(?:#|[\"']?[\w-][^:\n]*:)|\s*\n)(?s:.*?)\n)??---[ \t]*(?:\r?\n|\Z)"
+)
+_FIELD = re.compile(r"^[ \t]*([\w-]+)[ \t]*:[ \t]*(\S.*?)\s*$", re.MULTILINE)
+
+
+def split_header(text: str) -> tuple[str, str]:
+    """(BOM and frontmatter, body)."""
+    block = _BLOCK.match(text)
+    cut = block.end() if block else int(text.startswith(BOM))
+    return text[:cut], text[cut:]
+
+
+def body_of(text: str) -> str:
+    return split_header(text)[1]
+
+
+def newline_of(text: str) -> str:
+    return "\r\n" if text.count("\r\n") * 2 > text.count("\n") else "\n"
+
+
+def fields_of(text: str) -> Mapping[str, Any]:
+    """The fields, with those under `metadata:` lifted to the top, where Claude Code's older notes have them."""
+    return _parse(split_header(text)[0].removeprefix(BOM))
+
+
+@lru_cache(maxsize=20_000)
+def _parse(header: str) -> Mapping[str, Any]:
+    try:
+        fields: dict[str, Any] = frontmatter.parse(header)[0]
+    except (yaml.YAMLError, ValueError, TypeError):
+        # An unquoted colon breaks YAML, and `pinned: true` on the next line must still protect the note.
+        return {name: value.split(" #")[0].strip("\"' ") for name, value in _FIELD.findall(header)}
+    nested = fields.get("metadata")
+    return {**fields, **nested} if isinstance(nested, dict) else fields
+
+
+def is_set(value: object) -> bool:
+    return str(value).lower() not in ("none", "false", "no", "0", "")
+
+
+def as_date(value: object) -> date | None:
+    """None for a placeholder such as YYYY-MM-DD."""
+    try:
+        return date.fromisoformat(str(value)[:10])
+    except ValueError:
+        return None
+
+
+def as_number(value: object, default: int = 0) -> int:
+    return int(str(value)) if str(value).isdecimal() else default
+
+
+def set_fields(text: str, fields: Mapping[str, str | int]) -> str:
+    """Sets top-level fields by splicing their lines, making the block if there is none."""
+    header, body = split_header(text)
+    newline = newline_of(text)
+    if header in ("", BOM):
+        header += f"---{newline}---{newline}"
+    for name, value in fields.items():
+        plain = re.fullmatch(r"\d{4}-\d\d-\d\d|\d+", str(value))
+        line = f"{name}: {value if plain else json.dumps(value, ensure_ascii=False)}"
+        if old := re.search(rf"^{name}:[^\r\n]*", header, re.MULTILINE):
+            header = header[: old.start()] + line + header[old.end() :]
+        else:
+            closing = header.rindex("---")
+            header = header[:closing] + line + newline + header[closing:]
+    return header + body

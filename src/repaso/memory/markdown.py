@@ -1,0 +1,135 @@
+"""Small, exact edits to Markdown text. Every byte outside the edit stays as it was."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+
+from markdown_it import MarkdownIt
+
+from repaso.memory.header import newline_of, split_header
+from repaso.words import fold, squash
+
+Span = tuple[int, int]
+BULLET = re.compile(r"[ \t]*(?:[-*+]|\d+[.)])[ \t]+")
+_BLOCKS = MarkdownIt("commonmark").disable("inline")
+
+
+@dataclass(frozen=True)
+class Heading:
+    level: int
+    title: str
+    start: int
+    end: int
+
+
+def lines_of(text: str) -> list[str]:
+    """With their ends. `str.splitlines` would also break at characters that no editor counts as a line end."""
+    return re.findall(r"[^\n]*\n|[^\n]+", text)
+
+
+def statements(text: str) -> list[str]:
+    """The lines of a file that say something: no frontmatter, headings, bullets or blanks."""
+    lines = (BULLET.sub("", line, count=1) if BULLET.match(line) else line for line in lines_of(split_header(text)[1]))
+    return [squash(line) for line in lines if re.search(r"\w", line) and not re.match(r"#{1,6}\s", line)]
+
+
+def occurrences(text: str, wanted: str) -> list[Span]:
+    """Where the text stands, overlaps included. Line ends and spaces before them may differ: models drop those."""
+    pattern = r"[ \t]*\r?\n".join(re.escape(line.rstrip()) for line in wanted.strip("\r\n").split("\n"))
+    # "port 543" does not occur in "port 5433".
+    opening = r"(?<![A-Za-z0-9])" * bool(re.match(r"[A-Za-z0-9]", wanted))
+    closing = r"(?![A-Za-z0-9])" * bool(re.search(r"[A-Za-z0-9]\Z", wanted.rstrip()))
+    return [match.span(1) for match in re.finditer(f"{opening}(?=({pattern}){closing})", text)]
+
+
+def replace(text: str, span: Span, new: str) -> str:
+    return text[: span[0]] + _with_line_ends(new, newline_of(text)) + text[span[1] :]
+
+
+def remove(text: str, span: Span) -> str:
+    """Takes the whole line, bullet and all, when nothing else stands on it."""
+    start, end = span
+    line_start = max(text.rfind("\n", 0, start) + 1, int(text.startswith("\ufeff")))
+    line_end = text.find("\n", end) + 1 or len(text)
+    before, after = text[line_start:start], text[end:line_end]
+    if after.strip() or (before.strip() and not BULLET.fullmatch(before)):
+        return text[:start] + text[end + (before[-1:] in ("", " ") and after.startswith(" ")) :]
+    head, tail = text[:line_start], text[line_end:]
+    if re.search(r"\n\r?\n\Z", head) and re.match(r"\r?\n|\Z", tail):
+        head = head.removesuffix("\n").removesuffix("\r")
+    return head + tail
+
+
+@lru_cache(maxsize=64)
+def headings(text: str) -> list[Heading]:
+    header, body = split_header(text)
+    starts = [len(header), *(len(header) + end.end() for end in re.finditer(r"\r\n?|\n", body)), len(text)]
+    tokens = _BLOCKS.parse(body)
+    return [
+        Heading(int(token.tag[1]), tokens[n + 1].content, starts[token.map[0]], starts[token.map[1]])
+        for n, token in enumerate(tokens)
+        if token.type == "heading_open" and token.level == 0 and token.map
+    ]
+
+
+def find_section(text: str, title: str) -> tuple[Heading, int] | None:
+    """A section's heading, and where its own text ends: at the next heading of any level."""
+    found = headings(text)
+    # The file's title may be the same word as one of its sections; the section is meant.
+    for n, heading in sorted(enumerate(found), key=lambda pair: pair[1].level == 1):
+        if fold(squash(heading.title)) == fold(squash(title.lstrip("# "))):
+            return heading, found[n + 1].start if n + 1 < len(found) else len(text)
+    return None
+
+
+def section_text(text: str, title: str) -> str:
+    found = find_section(text, title)
+    return text[found[0].end : found[1]] if found else ""
+
+
+def with_section(text: str, title: str, first: bool = False) -> str:
+    """The text with such a section: at the end, or with `first` ahead of the other sections."""
+    if find_section(text, title):
+        return text
+    others = [heading.start for heading in headings(text) if heading.level > 1]
+    return _insert(text, others[0] if first and others else len(text), f"## {title.lstrip('# ')}")
+
+
+def without_empty_section(text: str, title: str) -> str:
+    found = find_section(text, title)
+    if not found or text[found[0].end : found[1]].strip():
+        return text
+    return remove(text, (found[0].start, len(text[: found[0].end].rstrip())))
+
+
+def append(text: str, addition: str, section: str = "", same_paragraph: bool = False) -> str:
+    """Adds at the end of the section, which must be there, or of the file."""
+    found = find_section(text, section) if section else None
+    return _insert(text, found[1] if found else len(text), addition, same_paragraph)
+
+
+def _insert(text: str, limit: int, block: str, same_paragraph: bool = False) -> str:
+    """Puts the block after the last line with text before `limit`."""
+    newline = newline_of(text)
+    block = _with_line_ends(block, newline) + newline
+    content_end = len(text[:limit].rstrip())
+    if text[:content_end] in ("", "\ufeff"):
+        head, tail, gap = text[:content_end], text[content_end:], ""
+    else:
+        cut = text.find("\n", content_end) + 1 or len(text)
+        head, tail = text[:cut], text[cut:]
+        last = head[head.rfind("\n", 0, content_end) + 1 :]
+        continues_list = BULLET.match(block) and (BULLET.match(last) or last.startswith("  "))
+        continues = continues_list or (same_paragraph and not last.startswith("#"))
+        gap = newline * (not head.endswith("\n")) + newline * (not continues)
+    return head + gap + block + newline * bool(tail[:1].strip()) + tail
+
+
+def _with_line_ends(text: str, newline: str) -> str:
+    return newline.join(line.rstrip("\r") for line in text.strip("\r\n").rstrip().split("\n"))
+
+
+def title_of(text: str) -> str:
+    """The opening `# heading`, if the text has one."""
+    title = re.match(r"\s*# +(.+)", split_header(text)[1])
+    return squash(title[1]) if title else ""

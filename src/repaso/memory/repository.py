@@ -1,0 +1,145 @@
+"""The one place that runs Git. repaso is a guest here: it names its paths, runs no hooks, and never pushes."""
+
+import os
+import time
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from repaso.errors import RepasoError
+from repaso.files import tidy_path
+from repaso.state.database import Database, keep_fact, recall_fact
+
+TIMEOUT_SECONDS = 60
+# Git takes its locks within moments of starting; one that is younger than that belongs to someone else.
+LOCKING_SECONDS = 5
+_IN_PROGRESS = {
+    "index.lock": "Git is busy there (.git/index.lock). If no Git program is running, delete that file",
+    "rebase-merge": "a rebase is in progress there. Finish or abort it",
+    "rebase-apply": "a rebase is in progress there. Finish or abort it",
+    "MERGE_HEAD": "a merge is in progress there. Finish or abort it",
+    "CHERRY_PICK_HEAD": "a cherry-pick is in progress there. Finish or abort it",
+    "REVERT_HEAD": "a revert is in progress there. Finish or abort it",
+}
+# Nobody is there to type a signing passphrase, and a background gc would outlive the run.
+_CONFIG = ("core.hooksPath=/dev/null", "commit.gpgsign=false", "gc.autoDetach=false", "core.fsmonitor=false")
+_ENVIRONMENT = {
+    "GIT_AUTHOR_NAME": "repaso",
+    "GIT_AUTHOR_EMAIL": "repaso@localhost",
+    "GIT_COMMITTER_NAME": "repaso",
+    "GIT_COMMITTER_EMAIL": "repaso@localhost",
+    "GIT_OPTIONAL_LOCKS": "0",
+    "GIT_LITERAL_PATHSPECS": "1",
+}
+_PATHS_PER_COMMAND = 500
+
+
+class Repository:
+    """A folder with no history, as in a dry run."""
+
+    def create(self) -> None:
+        return None
+
+    def obstacle(self) -> str:
+        """Why nothing may be written just now, if anything."""
+        return ""
+
+    def changed(self) -> dict[str, bool]:
+        """Each path that differs from the last commit, and whether someone has staged it. Ignored files are not."""
+        return {}
+
+    def committed_text(self, path: str) -> str:
+        return ""
+
+    def commit(self, paths: Collection[str], message: str, when: str) -> None:
+        return None
+
+
+class GitRepository(Repository):
+    def __init__(self, root: Path, db: Database) -> None:
+        self._root = root
+        self._db = db
+
+    def create(self) -> None:
+        self._root.mkdir(parents=True, exist_ok=True, mode=0o700)
+        self._clear_own_locks()
+        # An interrupted `git init` leaves a folder without `objects`, and is safe to repeat.
+        if not (self._root / ".git").is_file() and not (self._root / ".git/objects").is_dir():
+            with self._recorded():
+                self._git("init", "--quiet", config=("init.defaultBranch=main",))
+
+    def obstacle(self) -> str:
+        self._clear_own_locks()
+        folder = self._git_folder()
+        found = next((why for name, why in _IN_PROGRESS.items() if (folder / name).exists()), "")
+        return found and f"Changes to {tidy_path(self._root)} are on hold: {found}. They are made by the next run."
+
+    def changed(self) -> dict[str, bool]:
+        entries = self._git("status", "--porcelain", "-z", "--no-renames", "--untracked-files=all").split("\0")
+        return {entry[3:]: entry[0] not in " ?" for entry in entries if entry}
+
+    def committed_text(self, path: str) -> str:
+        try:
+            return self._git("show", f"HEAD:{path}")
+        except RepasoError:
+            return ""
+
+    def commit(self, paths: Collection[str], message: str, when: str) -> None:
+        names = sorted(paths)
+        if not names:
+            return
+        listing = self._git_folder() / "repaso-paths"
+        listing.write_bytes(b"\0".join(map(os.fsencode, names)))
+        try:
+            for start in range(0, len(names), _PATHS_PER_COMMAND):
+                with self._recorded():
+                    self._git("update-index", "--add", "--remove", "--", *names[start : start + _PATHS_PER_COMMAND])
+            with self._recorded():
+                from_file = (f"--pathspec-from-file={listing}", "--pathspec-file-nul")
+                self._git("commit", "--quiet", "--only", f"--date={when}", "--message", message, *from_file)
+        finally:
+            listing.unlink()
+
+    def _git_folder(self) -> Path:
+        usual = self._root / ".git"
+        return Path(self._git("rev-parse", "--absolute-git-dir")) if usual.is_file() else usual
+
+    @contextmanager
+    def _recorded(self) -> Iterator[None]:
+        """Notes when a command that takes locks began. The note outlives only a run that was killed."""
+        keep_fact(self._db, "git-began", str(time.time()))
+        try:
+            yield
+        except RepasoError:
+            keep_fact(self._db, "git-began", None)
+            raise
+        keep_fact(self._db, "git-began", None)
+
+    def _clear_own_locks(self) -> None:
+        if (began := recall_fact(self._db, "git-began")) is None:
+            return
+        folder = self._git_folder()
+        locks = [*folder.glob("*.lock"), *folder.glob("refs/heads/**/*.lock")]
+        if locks:
+            time.sleep(1)  # The killed run's Git may have lived on, and be about to finish.
+        for lock in locks:
+            if lock.exists() and -1 <= lock.stat().st_mtime - float(began) <= LOCKING_SECONDS:
+                lock.unlink(missing_ok=True)
+        keep_fact(self._db, "git-began", None)
+
+    def _git(self, *arguments: str, config: tuple[str, ...] = ()) -> str:
+        try:
+            import git
+        except ImportError:
+            raise RepasoError("repaso needs Git and did not find it on PATH. Install Git, then run again.") from None
+        # GIT_DIR and its kin, inherited from a hook, would point these commands at another repository.
+        inherited = {name: None for name in os.environ if name.startswith("GIT_") and name != "GIT_EXEC_PATH"}
+        options = [part for setting in (*_CONFIG, *config) for part in ("-c", setting)]
+        try:
+            with (runner := git.Git(self._root)).custom_environment(**_ENVIRONMENT):
+                unset = [part for name in inherited.keys() - _ENVIRONMENT.keys() for part in ("-u", name)]
+                command = ["env", *unset, "git", *options, *arguments]
+                return str(runner.execute(command, kill_after_timeout=TIMEOUT_SECONDS))
+        except git.GitCommandError as error:
+            said = str(error.stderr).strip().removeprefix("stderr: ").strip("'")
+            raise RepasoError(f"git {arguments[0]} failed in {tidy_path(self._root)}: {said}") from None

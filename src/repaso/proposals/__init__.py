@@ -1,0 +1,1 @@
+"""The one road into memory: an item is verified, then applied or queued, and can be undone."""

@@ -1,0 +1,121 @@
+"""The one writer. Each write is recorded before it is made, so that a killed run is finished by the next."""
+
+from repaso.errors import RepasoError
+from repaso.memory.draft import Draft, Step
+from repaso.memory.patches import already_made
+from repaso.memory.store import Unusable
+from repaso.proposals.commits import Committer
+from repaso.proposals.fit import Writes, fit
+from repaso.proposals.history import net_steps
+from repaso.proposals.item import Record, Refusal, Status, units
+from repaso.proposals.log import Cycle
+from repaso.proposals.precedent import track_effect
+from repaso.proposals.reversal import reverse
+from repaso.proposals.weekly_file import publish
+from repaso.proposals.workspace import Workspace
+from repaso.state.database import transaction
+
+ATTEMPTS = 3
+
+
+def carry_out(cycle: Cycle, ws: Workspace) -> str:
+    """Writes and commits the cycle's deferred items. Returns why that has to wait, if it does."""
+    publish(ws, cycle.week)
+    if obstacle := ws.store.repository.obstacle():
+        return obstacle
+    committer = Committer(ws, cycle)
+    deferred = [record for record in ws.ledger.of_cycle(cycle.id) if record.status is Status.DEFERRED]
+    draft = Draft(ws.store)
+    try:
+        for unit in [deferred] if cycle.kind == "undo" and deferred else units(deferred):
+            draft = _apply(unit, cycle, ws, draft, committer)
+        committer.commit()
+    except (OSError, RepasoError) as error:
+        if obstacle := ws.store.repository.obstacle():
+            return obstacle
+        raise RepasoError(
+            f"{cycle.id} could not be finished: {error}\nNothing is lost; the next run completes it."
+        ) from error
+    ws.log.update(cycle, "closed", "failed" if cycle.problem else "done", cycle.problem)
+    publish(ws, cycle.week)
+    return ""
+
+
+def _apply(unit: list[Record], cycle: Cycle, ws: Workspace, draft: Draft, committer: Committer) -> Draft:
+    """Returns the draft to go on with: a fresh one if the files turned out to differ from this one."""
+    for _ in range(ATTEMPTS):
+        steps = [step for record in _in_written_order(unit, ws) for step in ws.history.steps(cycle.id, record.id)]
+        interrupted = bool(steps)
+        if not interrupted:
+            draft.steps.clear()
+            writes = _work_out(unit, cycle, ws, draft)
+            if writes is None:
+                return draft
+            steps = [step for _, its_steps in writes for step in its_steps]
+            committer.commit_others_first({step.path for step in steps})
+            with transaction(ws.db):
+                for record, its_steps in writes:
+                    ws.history.record(cycle.id, record.id, its_steps)
+        written = _write(net_steps(steps), ws, interrupted)
+        if interrupted or not written:
+            draft = Draft(ws.store)
+        with transaction(ws.db):
+            if written:
+                _mark_done(unit, cycle, ws)
+                track_effect(ws, draft, {step.path for step in steps}, ws.clock.stamp(), by_person=False)
+                return draft
+            for record in unit:
+                ws.history.forget(cycle.id, record.id)
+    raise RepasoError(f"another program keeps changing {unit[0].path}.")
+
+
+def _in_written_order(unit: list[Record], ws: Workspace) -> list[Record]:
+    return sorted(unit, key=lambda record: ws.history.last_write(record.id))
+
+
+def _work_out(unit: list[Record], cycle: Cycle, ws: Workspace, draft: Draft) -> Writes | None:
+    """The writes; or None, with the reason stored, if the unit no longer fits the files."""
+    if cycle.kind == "undo":
+        try:
+            return reverse(unit, draft, ws)
+        except (Refusal, Unusable) as refusal:
+            with transaction(ws.db):
+                for record in unit:
+                    ws.ledger.note_event(cycle.id, record.id, Status.STALE, str(refusal))
+            return None
+    if (writes := fit(unit, draft, ws)) is None:
+        with transaction(ws.db):
+            for record in unit:
+                if record.approved:
+                    record.status, record.approved = Status.STALE, False
+                ws.ledger.save(cycle.id, record)
+    return writes
+
+
+def _write(steps: list[Step], ws: Workspace, interrupted: bool) -> bool:
+    """False, with the files as they were, if someone else has changed one: their edit wins."""
+    for position, step in enumerate(steps):
+        now = ws.store.read(step.path)
+        if now == step.before:
+            ws.store.write(step.path, step.after, step.mode)
+        elif not (interrupted and _was_written(step, now)):
+            for earlier in reversed(steps[:position]):
+                if ws.store.read(earlier.path) == earlier.after:
+                    ws.store.write(earlier.path, earlier.before, earlier.mode)
+            return False
+    return True
+
+
+def _was_written(step: Step, now: str | None) -> bool:
+    if now is None or step.after is None:
+        return now == step.after
+    return already_made(step.before or "", step.after, now)
+
+
+def _mark_done(unit: list[Record], cycle: Cycle, ws: Workspace) -> None:
+    for record in unit:
+        stored = ws.ledger.get(record.id)
+        undone = cycle.kind == "undo" and stored is not None and stored.status is Status.APPLIED
+        record.settle(Status.UNDONE if undone else Status.APPLIED, "You undid it." if undone else "")
+        ws.ledger.save(cycle.id, record)
+        ws.ledger.dismiss(record.id, ws.clock.stamp() if undone else None)

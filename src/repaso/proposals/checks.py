@@ -1,0 +1,134 @@
+"""The checks by code on one item. Each takes the case and raises a Refusal, or does not."""
+
+import re
+import unicodedata
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+
+from repaso.memory.draft import Draft
+from repaso.memory.header import fields_of
+from repaso.memory.layout import CLOSED, TOPICS, Role, has_type
+from repaso.proposals.evidence import Support
+from repaso.proposals.item import Basis, Item, Record, Refusal
+from repaso.proposals.literals import literals_missing
+from repaso.proposals.workspace import Workspace
+from repaso.redaction import MARKER, find_secrets
+from repaso.words import count, covered
+
+TEXT_CHARACTERS = 20_000
+# Without a model to judge a rewording, this share of a moved text's words must come from the text it cites.
+CARRIED_SHARE = 0.7
+# Where an account or a single sighting may stand, since these only say what happened.
+CHRONICLES = frozenset({Role.DAY, Role.STORY, Role.OBSERVATIONS, Role.RELATIONSHIP})
+
+_EMOJI_JOINS = re.compile("(?<=[\u203c-\u3299\U0001f000-\U0001faff])\ufe0f?\u200d?(?=[^a-zA-Z0-9]|$)")
+_BLANK_LETTERS = re.compile("[\u034f\u115f\u1160\u2800\u3164\uffa0\ufe00-\ufe0f\U000e0100-\U000e01ef]")
+
+
+@dataclass
+class Case:
+    record: Record
+    support: Support
+    ws: Workspace
+    draft: Draft
+    judged: bool  # A model will try to refute it.
+
+    @property
+    def item(self) -> Item:
+        return self.record.item
+
+
+def check_form(record: Record) -> None:
+    """What can be told without looking at the evidence."""
+    item = record.item
+    if record.role in CLOSED and item.action != "restore":
+        raise Refusal(
+            {
+                Role.THEIRS: "Files under user/ are the person's own, and are never written.",
+                Role.ARCHIVE: "Files under archive/ are kept as they were.",
+            }.get(record.role, "It is not a memory file. Notes are Markdown files under notes/, skills/ or projects/.")
+        )
+    if item.action in ("add", "replace") and not item.proposed.strip():
+        raise Refusal(f"To {item.action} text, it needs proposed text.")
+    if item.action in ("replace", "remove") and not item.current.strip():
+        raise Refusal(f"To {item.action} text, it needs the current text.")
+    if item.action in ("archive", "move") and record.role not in TOPICS | {Role.DAY}:
+        raise Refusal("Only a note, a skill or a project card can be put away.")
+    if "\n" in item.section + item.title:
+        raise Refusal("A heading must be one line.")
+    check_text("\n".join((item.path, item.section, item.title, item.proposed)))
+
+
+def check_text(text: str) -> None:
+    if len(text) > TEXT_CHARACTERS:
+        raise Refusal(f"Its text is longer than {TEXT_CHARACTERS:,} characters.")
+    if find_secrets(text) or MARKER in text:
+        raise Refusal("It holds a secret. Memory may say where a credential is kept, never what it is.")
+    if hidden := invisible_in(text):
+        raise Refusal(f"It holds an invisible character, U+{ord(hidden[0]):04X}.")
+    if "<!--" in re.sub(r"`[^`\n]*`", "", text):
+        raise Refusal("It holds an HTML comment, which a reader would not see.")
+
+
+def invisible_in(text: str) -> list[str]:
+    rest = _EMOJI_JOINS.sub("", text.replace("\r\n", "\n"))
+    unseen = ("Cc", "Cf", "Co", "Cs", "Zl", "Zp")
+    return [c for c in rest if c not in "\n\t" and unicodedata.category(c) in unseen] + _BLANK_LETTERS.findall(rest)
+
+
+def sightings_needed(item: Item, role: Role, basis: Basis, ws: Workspace, draft: Draft) -> int:
+    """In how many separate conversations something must have come up before it may be written there."""
+    if not basis.inferred or role in CHRONICLES or item.kind == "story":
+        return 0
+    limits = ws.settings.memory
+    return limits.profile_sightings if draft.is_profile(item.path) else limits.note_sightings
+
+
+def assistant_does_not_instruct(case: Case) -> None:
+    if case.support.basis is not Basis.REPORTED:
+        return
+    is_rule = any(has_type(text, "feedback") for text in (case.draft.text(case.item.path), case.item.proposed))
+    if is_rule or case.record.role is Role.REMINDERS or case.draft.is_profile(case.item.path):
+        raise Refusal("Only the assistant said so. The profile, rules and reminders need the person's own words.")
+
+
+def seen_often_enough(case: Case) -> None:
+    needed = sightings_needed(case.item, case.record.role, case.support.basis, case.ws, case.draft)
+    if case.support.sightings < needed and not case.record.only_carries:
+        raise Refusal(
+            f"It is inferred, from {count(case.support.sightings, 'conversation')}; it takes {needed} to keep it here."
+        )
+
+
+def literals_are_copied(case: Case) -> None:
+    item, support = case.item, case.support
+    known = "\n".join((support.text, item.current if item.action == "replace" else "", *case.ws.projects.names()))
+    if missing := literals_missing(f"{item.proposed}\n{item.title}", known, support.messages, case.ws.clock):
+        raise Refusal(f"“{missing[0]}” is not in what it cites.")
+
+
+def text_follows_from_quotes(case: Case) -> None:
+    """A floor for when no model will judge it: a real quote must not vouch for text about something else."""
+    if case.judged or case.record.role is Role.RELATIONSHIP or case.item.action not in ("add", "replace"):
+        return
+    share = covered(case.item.proposed, f"{case.support.text}\n{case.item.current}")
+    if share == 0 or (case.support.basis is Basis.CARRIED and share < CARRIED_SHARE):
+        raise Refusal("Its text does not come from what it cites.")
+
+
+def projects_stay_apart(case: Case) -> None:
+    if case.record.role is not Role.CARD:
+        return
+    owner = str(fields_of(case.draft.text(case.item.path)).get("project") or PurePosixPath(case.item.path).stem).lower()
+    if strangers := {source.project for source in case.support.sources} - {owner, ""}:
+        raise Refusal(f"It would put words said in the project {min(strangers)} on the card of {owner}.")
+
+
+CHECKS: list[Callable[[Case], None]] = [
+    assistant_does_not_instruct,
+    seen_often_enough,
+    literals_are_copied,
+    text_follows_from_quotes,
+    projects_stay_apart,
+]

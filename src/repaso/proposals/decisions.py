@@ -1,0 +1,109 @@
+"""What the person does: approve, reject and undo. Each is a cycle of its own, and takes the same road."""
+
+from collections.abc import Mapping, Sequence
+
+from repaso.errors import RepasoError, TryLater, UsageError
+from repaso.memory.draft import Draft
+from repaso.memory.store import Unusable
+from repaso.proposals.checks import check_text
+from repaso.proposals.item import Basis, Record, Refusal, Status
+from repaso.proposals.log import Cycle
+from repaso.proposals.reversal import reverse
+from repaso.proposals.verify import labelled
+from repaso.proposals.workspace import Workspace
+from repaso.state.database import transaction
+
+
+def approve(ws: Workspace, ids: Sequence[str], edits: Mapping[str, str] | None = None) -> Cycle:
+    """`edits` has the person's own wording for some of the items. A change of mind after a no is welcome."""
+    records = _with_groups(ws, ids)
+    for record in records:
+        if record.status in (Status.APPLIED, Status.DEFERRED):
+            raise RepasoError(f"{record.id} is applied already. To take it back: repaso undo {record.id}")
+        if not ws.ledger.was_queued(record.id):
+            raise RepasoError(f"{record.id} is not waiting for approval; it is {record.status}. {record.verdict}")
+        if edits and record.id in edits:
+            _reword(record, edits[record.id])
+        record.approved = True
+        record.settle(Status.DEFERRED)
+    with transaction(ws.db):
+        cycle = _begin(ws, "approve")
+        for record in records:
+            ws.ledger.save(cycle.id, record)
+    return cycle
+
+
+def _reword(record: Record, text: str) -> None:
+    try:
+        check_text(text)
+    except Refusal as refusal:
+        raise UsageError(f"That wording cannot be used, and {record.id} still waits. {refusal}") from None
+    if not text.strip():
+        raise UsageError(
+            f"The new wording is empty, and {record.id} still waits. To drop it: repaso reject {record.id}"
+        )
+    record.amend(proposed=text)
+    record.basis = Basis.TOLD
+    record.text = labelled(record)
+
+
+def reject(ws: Workspace, ids: Sequence[str]) -> Cycle:
+    records = _with_groups(ws, ids)
+    for record in records:
+        if record.status is Status.APPLIED:
+            raise RepasoError(f"{record.id} is applied already. To take it back: repaso undo {record.id}")
+        if record.status is not Status.QUEUED:
+            raise RepasoError(f"{record.id} is not waiting for you; it is {record.status}. See: repaso review")
+    with transaction(ws.db):
+        cycle = _begin(ws, "reject")
+        for record in records:
+            record.settle(Status.REJECTED, "You rejected it.")
+            ws.ledger.save(cycle.id, record)
+            ws.ledger.dismiss(record.id, ws.clock.stamp())
+    return cycle
+
+
+def undo(ws: Workspace, id: str) -> Cycle:
+    """Takes back a cycle or an item. Undoing an undo brings its items back."""
+    if ws.log.get(id):
+        then = [record for record in ws.ledger.of_cycle(id) if record.status in (Status.APPLIED, Status.UNDONE)]
+        records = [record for record in then if (now := ws.ledger.get(record.id)) and now.status is record.status]
+        if not records:
+            raise RepasoError(f"{id} has nothing to undo: it " + ("is undone already." if then else "changed no file."))
+    else:
+        records = _with_groups(ws, [id])
+        if (status := records[0].status) is not Status.APPLIED:
+            advice = f" To turn it down: repaso reject {id}" if status is Status.QUEUED else ""
+            raise RepasoError(f"{id} has nothing to undo: it is {status}.{advice}")
+    if obstacle := ws.store.repository.obstacle():
+        raise TryLater(obstacle.removesuffix(" They are made by the next run."))
+    try:
+        reverse(records, Draft(ws.store), ws)
+    except (Refusal, Unusable) as refusal:
+        raise RepasoError(
+            f"{id} was not undone, and nothing was changed: {refusal}\n"
+            f"Undo the later change first, or edit the file by hand. See what this one did with: repaso log {id}"
+        ) from None
+    with transaction(ws.db):
+        cycle = _begin(ws, "undo", id)
+        for record in records:
+            ws.ledger.note_event(cycle.id, record.id, Status.DEFERRED)
+    return cycle
+
+
+def _begin(ws: Workspace, kind: str, input: str = "") -> Cycle:
+    cycle = ws.log.begin(kind, ws.clock, input=input)
+    ws.log.update(cycle, "applying", "waiting")
+    return cycle
+
+
+def _with_groups(ws: Workspace, ids: Sequence[str]) -> list[Record]:
+    records: dict[str, Record] = {}
+    for id in ids:
+        record = ws.ledger.get(id.strip().lower())
+        if record is None:
+            raise UsageError(
+                f"Nothing has the id {id}. Waiting items are listed by repaso review, others by repaso log."
+            )
+        records |= {member.id: member for member in ws.ledger.unit_of(record)}
+    return list(records.values())

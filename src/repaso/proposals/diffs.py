@@ -1,0 +1,22 @@
+"""What a cycle really changed, from the recorded bytes."""
+
+import difflib
+
+from repaso.memory.draft import Step
+from repaso.memory.store import readable
+from repaso.redaction import redact
+
+
+def unified(step: Step) -> list[str]:
+    before, after = (redact(readable(text or "")).splitlines() for text in (step.before, step.after))
+    names = [
+        f"{side}/{step.path}" if text is not None else "/dev/null"
+        for side, text in zip("ab", (step.before, step.after), strict=True)
+    ]
+    return list(difflib.unified_diff(before, after, names[0], names[1], lineterm="", n=2))
+
+
+def line_counts(step: Step) -> tuple[int, int]:
+    """(added, removed)."""
+    marks = [line[:1] for line in unified(step)[2:]]
+    return marks.count("+"), marks.count("-")

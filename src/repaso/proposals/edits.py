@@ -1,0 +1,146 @@
+"""What each action does to a draft, with the upkeep that goes with it."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable
+from pathlib import PurePosixPath
+
+from repaso.memory import markdown, pointers
+from repaso.memory.draft import Draft
+from repaso.memory.header import body_of, set_fields, split_header
+from repaso.memory.layout import TOPICS, USER, WHO_I_AM, WORKING, Role, default_title, index_for, role_of
+from repaso.memory.links import links_in, moved_text
+from repaso.memory.store import readable
+from repaso.proposals.item import Record, Refusal, Status
+from repaso.proposals.workspace import Workspace
+from repaso.redaction import redact
+from repaso.words import all_words, squash
+
+
+def _existing(draft: Draft, path: str) -> str:
+    text = draft.read(path)
+    if text is None:
+        raise Refusal(f"{path} is not there.", Status.STALE)
+    return text
+
+
+def _only_place(text: str, record: Record) -> markdown.Span:
+    places = markdown.occurrences(text, record.item.current)
+    if not places:
+        raise Refusal(f"The current text is not in {record.path}.", Status.STALE)
+    if len(places) > 1:
+        raise Refusal(f"The current text stands {len(places)} times in {record.path}, so the place is unclear.")
+    return places[0]
+
+
+def is_stated(text: str, wanted: str) -> bool:
+    """Whether each line opens a sentence of the text. Merely standing in one is not enough: "Never use npm"."""
+    openings = [
+        " ".join(all_words(line[start:])) + " "
+        for line in markdown.statements(text)
+        for start in (0, *(end.end() for end in re.finditer(r"[.!?] ", line)))
+    ]
+    lines = [" ".join(all_words(line)) + " " for line in markdown.statements(wanted)]
+    return bool(lines) and all(any(opening.startswith(line) for opening in openings) for line in lines)
+
+
+def _add(draft: Draft, record: Record, ws: Workspace) -> None:
+    item, addition = record.item, record.text
+    # A journal entry names its messages, so the same words said again are a new entry.
+    if is_stated(draft.read(item.path) or "", addition if record.role is Role.DAY else item.proposed):
+        raise Refusal(f"It is already in {item.path}.", known=True)
+    if draft.read(item.path) is None:
+        header, addition = split_header(addition)
+        draft.write(item.path, _opening(record, header, bool(markdown.title_of(addition)), ws), essential=False)
+    if item.section:
+        first = (item.path, item.section) == (USER, WHO_I_AM)
+        draft.write(item.path, markdown.with_section(draft.text(item.path), item.section, first), essential=False)
+    draft.write(item.path, markdown.append(draft.text(item.path), addition, item.section, item.kind == "story"))
+    if record.role in TOPICS:
+        pointers.ensure_indexed(draft, item.path, ws.settings.memory.working_lines)
+
+
+def _opening(record: Record, header: str, has_title: bool, ws: Workspace) -> str:
+    title = "" if has_title else f"# {record.item.title or default_title(record.path)}\n"
+    if record.role not in TOPICS:
+        return header + title
+    today = str(ws.clock.today())
+    counters: dict[str, str | int] = {"created": today, "last_accessed": today, "access_count": 0}
+    owner = {"project": PurePosixPath(record.path).stem} if record.role is Role.CARD else {}
+    return set_fields(header + title, {**counters, **owner, **record.item.fields})
+
+
+def _replace(draft: Draft, record: Record, ws: Workspace) -> None:
+    text = _existing(draft, record.path)
+    place = _only_place(text, record)
+    if squash(record.item.current) in (squash(record.item.proposed), squash(record.text)):
+        raise Refusal(f"It is already in {record.path}.", known=True)
+    draft.write(record.path, markdown.replace(text, place, record.text))
+
+
+def _remove(draft: Draft, record: Record, ws: Workspace) -> None:
+    text = _existing(draft, record.path)
+    draft.write(record.path, markdown.remove(text, _only_place(text, record)))
+
+
+def shown_body(text: str) -> str:
+    return redact(readable(body_of(text))).strip()
+
+
+def _relocate(draft: Draft, record: Record, ws: Workspace) -> None:
+    item = record.item
+    text = _existing(draft, item.path)
+    if record.approved and item.action == "archive" and shown_body(text) != item.current:
+        raise Refusal(f"{item.path} has changed since this was proposed.", Status.STALE)
+    if alias := next((link for link, target in draft.symlinks.items() if target == item.path), None):
+        raise Refusal(f"{alias} is a symlink to it, and would be left dangling.")
+    new = pointers.archive_path(draft, item.path) if item.action == "archive" else item.proposed
+    if draft.exists(new):
+        raise Refusal(f"{new} is there already.", Status.STALE)
+    pointers.move_note(draft, item.path, new, ws.settings.memory.working_lines)
+    if item.fields:
+        draft.write(new, set_fields(draft.text(new), item.fields), essential=False)
+
+
+def _stamp(draft: Draft, record: Record, ws: Workspace) -> None:
+    draft.write(record.path, set_fields(_existing(draft, record.path), record.item.fields))
+
+
+def _arrange(draft: Draft, record: Record, ws: Workspace) -> None:
+    """Moves each pointer to its index, with whatever was written after the link, or makes one."""
+    placement = {path: index for path, index in record.item.placement.items() if draft.exists(path)}
+    old_lines: dict[str, str] = {}
+    for index in sorted({WORKING, *map(index_for, placement)}):
+
+        def misplaced(path: str, index: str = index) -> bool:
+            return placement.get(path, index) != index
+
+        taken = pointers.take_pointers(draft, index, lambda link: misplaced(link.target))
+        old_lines |= {path: moved_text(line, index, placement[path]).rstrip() for path, line in taken.items()}
+    incoming = defaultdict(list)
+    listed = {index: pointers.listed_in(draft, index) for index in set(placement.values())}
+    for path, index in placement.items():
+        if path not in listed[index]:
+            incoming[index].append(old_lines.get(path) or pointers.pointer(draft, index, path))
+    for index, lines in incoming.items():
+        pointers.add_pointers(draft, index, lines)
+
+
+_ACTIONS: dict[str, Callable[[Draft, Record, Workspace], None]] = {
+    "add": _add,
+    "replace": _replace,
+    "remove": _remove,
+    "archive": _relocate,
+    "move": _relocate,
+    "restore": _relocate,
+    "stamp": _stamp,
+    "arrange": _arrange,
+}
+
+
+def edit(draft: Draft, record: Record, ws: Workspace) -> None:
+    _ACTIONS[record.item.action](draft, record, ws)
+    if record.role in (Role.WORKING, Role.INDEX) and record.item.action in ("replace", "remove"):
+        for link in links_in(record.path, record.item.current):
+            if role_of(link.target) in TOPICS | {Role.INDEX} and draft.exists(link.target):
+                pointers.ensure_indexed(draft, link.target)

@@ -1,0 +1,74 @@
+"""The bytes before and after every write."""
+
+import hashlib
+import zlib
+from collections.abc import Iterable, Sequence
+
+from repaso.memory.draft import Step
+from repaso.memory.store import to_bytes, to_text
+from repaso.state.database import Database
+
+
+class History:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    def record(self, cycle: str, item: str, steps: Iterable[Step]) -> None:
+        self._db.executemany(
+            "INSERT INTO changes VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)",
+            [(cycle, item, s.path, self._keep(s.before), self._keep(s.after), s.essential, s.mode) for s in steps],
+        )
+
+    def steps(self, cycle: str, item: str | None = None) -> list[Step]:
+        if item is None:
+            return self._select("cycle = ?", [cycle])
+        return self._select("item = ? AND +cycle = ?", [item, cycle])
+
+    def paths(self, cycle: str) -> set[str]:
+        return {row[0] for row in self._db.execute("SELECT path FROM changes WHERE cycle = ?", (cycle,))}
+
+    def last_write(self, item: str) -> tuple[int, str]:
+        """The position and the cycle of the latest write made for an item."""
+        seq, cycle = self._db.execute("SELECT max(seq), cycle FROM changes WHERE item = ?", (item,)).fetchone()
+        return seq or 0, cycle or ""
+
+    def was_created_here(self, path: str) -> bool:
+        made = "SELECT 1 FROM changes WHERE path = ? AND before IS NULL AND NOT essential"
+        return bool(self._db.execute(made, (path,)).fetchone())
+
+    def forget(self, cycle: str, item: str) -> None:
+        """For writes that were recorded and then not made."""
+        self._db.execute("DELETE FROM changes WHERE cycle = ? AND item = ?", (cycle, item))
+
+    def _select(self, where: str, parameters: Sequence[object]) -> list[Step]:
+        rows = self._db.execute(f"SELECT * FROM changes WHERE {where} ORDER BY seq", parameters).fetchall()
+        return [
+            Step(row["path"], self._text(row["before"]), self._text(row["after"]), bool(row["essential"]), row["mode"])
+            for row in rows
+        ]
+
+    def _keep(self, text: str | None) -> str | None:
+        if text is None:
+            return None
+        content = to_bytes(text)
+        digest = hashlib.sha256(content).hexdigest()[:32]
+        if not self._db.execute("SELECT 1 FROM versions WHERE digest = ?", (digest,)).fetchone():
+            self._db.execute("INSERT INTO versions VALUES (?, ?)", (digest, zlib.compress(content)))
+        return digest
+
+    def _text(self, digest: str | None) -> str | None:
+        row = self._db.execute("SELECT zlib FROM versions WHERE digest = ?", (digest,)).fetchone()
+        return row and to_text(zlib.decompress(row[0]))
+
+
+def net_steps(steps: Iterable[Step]) -> list[Step]:
+    """One step a file, in the order that is safe to stop in: new files, then additions, then removals."""
+    net: dict[str, Step] = {}
+    for step in steps:
+        first = net.get(step.path, step)
+        net[step.path] = Step(step.path, first.before, step.after, first.essential or step.essential, first.mode)
+
+    def order(step: Step) -> tuple[bool, bool, bool]:
+        return step.before is not None, step.after is None, len(step.after or "") < len(step.before or "")
+
+    return sorted((step for step in net.values() if step.before != step.after), key=order)

@@ -1,0 +1,59 @@
+"""The cycles: when each ran, and how far it came."""
+
+import secrets
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from repaso.clock import Clock, week_of
+from repaso.state.database import Database
+
+Phase = Literal["asking", "applying", "closed"]
+CycleStatus = Literal["waiting", "done", "failed"]
+
+
+@dataclass
+class Cycle:
+    id: str
+    kind: str
+    time: str
+    week: str
+    phase: Phase
+    status: CycleStatus
+    backend: str
+    input: str
+    problem: str
+
+
+class Log:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    def begin(self, kind: str, clock: Clock, backend: str = "", input: str = "") -> Cycle:
+        while self.get(name := f"{kind}-{clock.today():%Y%m%d}-{secrets.token_hex(2)}"):
+            pass
+        cycle = Cycle(name, kind, clock.stamp(), week_of(clock.today()), "asking", "waiting", backend, input, "")
+        self._db.execute(
+            "INSERT INTO cycles VALUES (NULL, :id, :kind, :time, :week, :phase, :status, :backend, :input, :problem)",
+            vars(cycle),
+        )
+        return cycle
+
+    def update(self, cycle: Cycle, phase: Phase, status: CycleStatus, problem: str = "") -> None:
+        cycle.phase, cycle.status, cycle.problem = phase, status, problem
+        self._db.execute(
+            "UPDATE cycles SET phase = :phase, status = :status, problem = :problem, week = :week WHERE id = :id",
+            vars(cycle),
+        )
+
+    def discard(self, cycle: Cycle) -> None:
+        """For a cycle that turned out to have nothing to do."""
+        self._db.execute("DELETE FROM cycles WHERE id = ?", (cycle.id,))
+
+    def get(self, id: str) -> Cycle | None:
+        return next(iter(self.select("id = ?", [id])), None)
+
+    def select(self, where: str = "1", parameters: Sequence[object] = ()) -> list[Cycle]:
+        """Oldest first."""
+        rows = self._db.execute(f"SELECT * FROM cycles WHERE {where} ORDER BY seq", parameters)
+        return [Cycle(*row[1:]) for row in rows]

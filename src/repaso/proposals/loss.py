@@ -1,0 +1,106 @@
+"""Holds back changes that would take too much away, at once or a little at a time."""
+
+import re
+from collections import defaultdict
+from datetime import timedelta
+
+from repaso.clock import stamp
+from repaso.memory.draft import Draft
+from repaso.memory.header import body_of
+from repaso.memory.layout import KNOWLEDGE, NOW, TOPICS, Role
+from repaso.memory.markdown import occurrences, section_text, statements
+from repaso.memory.pointers import pointer_lines
+from repaso.proposals.item import Record
+from repaso.proposals.workspace import Workspace
+from repaso.words import clip, count, covered
+
+WINDOW = timedelta(days=30)
+FILE_SHARE, FILE_LINES = 1 / 4, 10
+STORE_SHARE, STORE_NOTES = 1 / 5, 5
+# A merge rewords; this share of a line's words, with all its numbers, shows that the line was carried over.
+REWORDED_SHARE = 0.7
+
+_LABELS = re.compile(r" \((?:told|agreed|inferred|since)\b[^()]*\)")
+
+
+def too_much_lost(records: list[Record], ws: Workspace, before: Draft, after: Draft) -> list[tuple[Record, str]]:
+    """The records, of those about to be applied, that need the person, each with the reason."""
+    takers = [record for record in records if _takes_text(record, before)]
+    held = []
+    for record in takers:
+        lost = _lost_lines(record, records, after)
+        if lost and record.only_carries:
+            held.append((record, f"This would survive nowhere else: “{clip(lost[0], 200)}”"))
+        if record.item.action != "archive":
+            body = body_of(before.text(record.path))
+            record.lost = round(sum(len(line) * (1 - covered(line, record.text)) for line in lost))
+            record.file_size = (len(body.strip().splitlines()), sum(map(len, statements(body))))
+    if not takers:
+        return []
+    recent = _recently_applied(ws)
+    return held + _drains(takers, recent) + _sweeps(takers, recent, before)
+
+
+def _takes_text(record: Record, before: Draft) -> bool:
+    item = record.item
+    if item.bookkeeping or item.action not in ("replace", "remove", "archive"):
+        return False
+    if record.role is Role.WORKING and occurrences(section_text(before.text(item.path), NOW), item.current):
+        return False
+    return record.role is not Role.RELATIONSHIP
+
+
+def _lost_lines(record: Record, records: list[Record], after: Draft) -> list[str]:
+    keepers = [other for other in records if other.role in KNOWLEDGE | {Role.WORKING, record.role}]
+    places = {other.path for other in keepers} | {source.file for source in record.sources if source.file}
+    standing = [line for path in places for line in statements(after.text(path))]
+    # A quote counts as the surviving copy only if it is still in its file when all is done.
+    cited = [
+        source.quote for source in record.sources if source.file and covered(source.quote, after.text(source.file)) == 1
+    ]
+    reworded = [other.text for other in keepers] + [quote for quote in cited if covered(quote, record.item.current) < 1]
+
+    def survives(line: str) -> bool:
+        numbers = " ".join(re.findall(r"\d+", line))
+        return any(covered(line, other) == 1 for other in standing) or any(
+            covered(line, other) >= REWORDED_SHARE and covered(numbers, other) == 1 for other in reworded
+        )
+
+    taken = record.item.current
+    for generated in pointer_lines(record.path, taken).values() if record.role in (Role.WORKING, Role.INDEX) else ():
+        taken = taken.replace(generated, "")
+    return [line for line in statements(_LABELS.sub("", taken)) if not survives(line)]
+
+
+def _recently_applied(ws: Workspace) -> list[Record]:
+    records = ws.ledger.select(
+        "status = 'applied' AND role != ? AND cycle IN (SELECT id FROM cycles WHERE time >= ?)",
+        [Role.DAY, stamp(ws.clock.now() - WINDOW)],
+    )
+    return [record for record in records if not record.approved and not record.item.bookkeeping]
+
+
+def _drains(takers: list[Record], recent: list[Record]) -> list[tuple[Record, str]]:
+    by_file = defaultdict(list)
+    for record in takers:
+        if record.lost:
+            by_file[record.path].append(record)
+    held = []
+    for path, now in by_file.items():
+        earlier = [record for record in recent if record.path == path and record.lost]
+        lines, size = (max(record.file_size[n] for record in now + earlier) for n in (0, 1))
+        share = sum(record.lost for record in now + earlier) / max(size, 1)
+        if lines >= FILE_LINES and share > FILE_SHARE:
+            when = "With the last 30 days' changes, this" if earlier else "This cycle"
+            held += [(record, f"{when} would take away {min(share, 1):.0%} of {path}.") for record in now]
+    return held
+
+
+def _sweeps(takers: list[Record], recent: list[Record], before: Draft) -> list[tuple[Record, str]]:
+    now, earlier = ([record for record in lot if record.item.action == "archive"] for lot in (takers, recent))
+    archived, notes = len(now) + len(earlier), len(before.paths(TOPICS)) + len(earlier)
+    if archived <= max(STORE_NOTES, notes * STORE_SHARE):
+        return []
+    return [
+        (record, f"That would make {archived} of {count(notes, 'note')} archived within 30 days.") for record in now
+    ]

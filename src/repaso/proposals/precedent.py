@@ -1,0 +1,137 @@
+"""Holds an item against earlier ones: what the person turned down stays gone, and newer words outrank older."""
+
+import os
+import time
+from collections.abc import Iterable
+from contextlib import suppress
+from datetime import UTC, datetime
+from functools import cached_property
+
+from repaso.clock import stamp
+from repaso.memory.draft import Draft
+from repaso.memory.layout import KNOWLEDGE, Role
+from repaso.memory.links import without_links
+from repaso.memory.store import Unusable, readable
+from repaso.proposals.item import Basis, Record, Refusal, Status
+from repaso.proposals.ledger import Dismissal
+from repaso.proposals.workspace import Workspace
+from repaso.state.database import keep_fact, recall_fact, transaction
+from repaso.words import all_words, covered, squash, stems
+
+_RETELLINGS = (Role.STORY, Role.RELATIONSHIP)
+
+
+def _nested(one: str, other: str) -> bool:
+    one, other = (f" {' '.join(all_words(text))} " for text in (one, other))
+    return bool(one.strip() and other.strip()) and (one in other or other in one)
+
+
+def same_words(one: Record, other: Record) -> bool:
+    return bool(words := stems(one.item.proposed)) and words == stems(other.item.proposed)
+
+
+def same_quotes(one: Record, other: Record) -> bool:
+    return any(mine.overlaps(theirs) for mine in one.sources for theirs in other.sources)
+
+
+def same_change(one: Record, other: Record) -> bool:
+    """However it is worded: the same target and current text, or for additions, overlapping quotes."""
+    actions = {one.item.action, other.item.action}
+    if "add" in actions:
+        return actions <= {"add", "replace"} and (same_quotes(one, other) or same_words(one, other))
+    if one.path != other.path:
+        return False
+    return _nested(one.item.current, other.item.current) if actions <= {"replace", "remove"} else len(actions) == 1
+
+
+class Precedent:
+    def __init__(self, ws: Workspace) -> None:
+        self._ws = ws
+
+    @cached_property
+    def _turned_down(self) -> list[Dismissal]:
+        return self._ws.ledger.dismissals("dismissed_by = 'person'")
+
+    def check(self, record: Record) -> None:
+        self._stays_gone(record)
+        if record.basis not in (Basis.CARRIED, Basis.BOOKKEEPING) and not record.only_carries:
+            self._is_not_outdated(record)
+
+    def _stays_gone(self, record: Record) -> None:
+        for dismissal in self._turned_down:
+            earlier = dismissal.record
+            # Rewording a story by hand, or a line before it is merged, says nothing against the fact behind it.
+            retold = earlier.role in _RETELLINGS or earlier.item.kind == "story"
+            comparable = earlier.only_carries == record.only_carries and (not retold or earlier.role is record.role)
+            if comparable and same_change(record, earlier) and not _said_since(record, dismissal.time):
+                how = {Status.REJECTED: "rejected", Status.UNDONE: "undid"}.get(earlier.status, "took out")
+                raise Refusal(
+                    f"You {how} this on {self._ws.clock.day(dismissal.time)} ({earlier.id}), and have not said it since."
+                )
+
+    def _is_not_outdated(self, record: Record) -> None:
+        if record.role not in KNOWLEDGE or record.item.kind == "story":
+            return
+        for later in self._ws.ledger.in_effect(record.path) if record.item.action != "add" else ():
+            overridden = _nested(later.item.proposed, record.item.current) or record.item.action == "archive"
+            if later.said > record.said and overridden and covered(later.item.proposed, record.item.proposed) < 1:
+                raise Refusal(f"It would override something said later, on {self._ws.clock.day(later.said)}.")
+        for replaced in self._ws.ledger.dismissals(
+            "dismissed_by = 'repaso' AND id IN (SELECT item FROM citations WHERE source = ?)",
+            [max(record.sources, key=lambda source: source.time).key],
+        ):
+            earlier = replaced.record
+            if earlier.role in KNOWLEDGE and same_quotes(record, earlier) and same_words(record, earlier):
+                raise Refusal(f"This was in memory, and was replaced on {self._ws.clock.day(replaced.time)}.")
+
+
+def _said_since(record: Record, decided: str) -> bool:
+    """A later message counts only if it is about this: any other would be a way around the person's no."""
+    subject = stems(record.item.proposed) if record.basis is Basis.TOLD else set()
+    return any(
+        source.time > decided and source.speaker == "human" and (not subject or subject & stems(source.quote))
+        for source in record.sources
+    )
+
+
+def notice_hand_edits(ws: Workspace, draft: Draft) -> None:
+    """Finds the applied items whose text the person has taken out since the last look."""
+    last_look, now = recall_fact(ws.db, "hand-edits-seen") or "", ws.clock.stamp()
+    # File systems keep coarse times, so files changed just before the last look are read once more.
+    unchanged_until = float(recall_fact(ws.db, "hand-edits-scanned") or 0) - 2
+    paths = [row[0] for row in ws.db.execute("SELECT DISTINCT path FROM items WHERE status = 'applied'")]
+    with transaction(ws.db):
+        keep_fact(ws.db, "hand-edits-seen", now)
+        keep_fact(ws.db, "hand-edits-scanned", str(time.time()))
+        for path in paths:
+            file = ws.store.root / path
+            changed = next(place for place in (file, *file.parents) if os.path.lexists(place)).lstat().st_ctime
+            if changed >= unchanged_until:
+                # The file's time bounds when the edit was made, unless it lies ahead of our own clock.
+                edited = stamp(datetime.fromtimestamp(changed, UTC))
+                track_effect(ws, draft, [path], max(last_look, edited if edited <= now else ""), by_person=True)
+
+
+def track_effect(ws: Workspace, draft: Draft, paths: Iterable[str], when: str, by_person: bool) -> None:
+    """Marks the applied items on these paths as in effect or not, by what the files now hold."""
+    for path in paths:
+        with suppress(Unusable):
+            text = draft.read(path)
+            plain = None if text is None else squash(without_links(readable(text)))
+            for record in ws.ledger.in_effect(path):
+                if not _holds(record, plain):
+                    ws.ledger.dismiss(record.id, when or record.said, by_person)
+            for gone in ws.ledger.dismissals("path = ? AND +status = 'applied'", [path]):
+                if _holds(gone.record, plain):
+                    ws.ledger.dismiss(gone.record.id, None)
+
+
+def _holds(record: Record, plain: str | None) -> bool:
+    if record.item.action in ("archive", "move"):
+        return plain is None
+    if record.item.bookkeeping and record.item.kind != "observation":
+        return True
+    if record.item.action == "remove":
+        return squash(without_links(record.item.current)) not in (plain or "") or not record.lost
+    # A new file's opening may be its frontmatter, which counters change; its last line is enough to know it by.
+    return plain is not None and squash(without_links(record.item.proposed.strip().splitlines()[-1])) in plain

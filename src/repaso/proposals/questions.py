@@ -1,0 +1,118 @@
+"""A cycle's questions to the model. They are stored when first put, so that a paused cycle resumes unchanged."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import Generic, TypeVar
+
+import msgspec
+
+from repaso.models.backend import Awaited, Request
+from repaso.models.client import Client, Result
+from repaso.models.replies import BadEntry, T
+from repaso.proposals.log import Cycle
+from repaso.proposals.workspace import Workspace
+from repaso.state.database import transaction
+from repaso.state.progress import Progress
+
+Piece = TypeVar("Piece")
+
+
+class Batch(msgspec.Struct, frozen=True):
+    request: Request
+    subjects: tuple[str, ...]  # The messages, entries or items that an answer deals with.
+    about: str = ""  # The project, week or month.
+
+
+@dataclass(frozen=True)
+class Answered(Generic[T]):
+    batch: Batch
+    reply: T
+    bad: list[BadEntry]
+
+
+@dataclass
+class Paused(Exception):
+    reason: str
+    awaited: list[Awaited] = field(default_factory=list)
+    failed: bool = False
+
+
+def progress_of(ws: Workspace, client: Client, stage: str) -> Progress:
+    """The rules backend keeps its own, so that a model chosen later can learn from the same conversations."""
+    return Progress(ws.db, stage if client.backend.judges else f"rules:{stage}")
+
+
+def pack(pieces: Iterable[Piece], size: Callable[[Piece], int], room: int) -> Iterator[list[Piece]]:
+    """The pieces, in order, in lots that fit."""
+    lot: list[Piece] = []
+    used = 0
+    for piece in pieces:
+        if lot and used + size(piece) > room:
+            yield lot
+            lot, used = [], 0
+        lot.append(piece)
+        used += size(piece)
+    if lot:
+        yield lot
+
+
+class Questions:
+    def __init__(self, ws: Workspace, client: Client, cycle: Cycle, unsent: list[Request] | None = None) -> None:
+        """With `unsent`, no model is called: what would be sent is added to that list and taken as answered."""
+        self._ws, self._client, self._unsent = ws, client, unsent
+        self.cycle = cycle
+        self.judged = client.backend.judges
+        self.asked = 0
+        self.problems: list[str] = []
+        self._dealt_with: dict[str, set[str]] = {}
+
+    def progress(self, stage: str) -> Progress:
+        return progress_of(self._ws, self._client, stage)
+
+    def batches(self, step: str, prepare: Callable[[], Iterable[Batch]]) -> list[Batch]:
+        db, key = self._ws.db, (self.cycle.id, step)
+        if stored := db.execute("SELECT body FROM batches WHERE cycle = ? AND step = ?", key).fetchone():
+            return msgspec.json.decode(stored[0], type=list[Batch])
+        batches = list(prepare())
+        db.execute("INSERT INTO batches VALUES (NULL, ?, ?, ?)", (*key, msgspec.json.encode(batches).decode()))
+        return batches
+
+    def ask(self, stage: str, reply: type[T], prepare: Callable[[], Iterable[Batch]]) -> list[Answered[T]]:
+        """The batches that got a valid answer. Those that failed come up again in a later cycle."""
+        batches = self.batches(stage, prepare)
+        answers = self.answer(stage, reply, batches)
+        answered = [answer.batch for answer in answers]
+        failed = [batch for batch in batches if batch not in answered and self._unsent is None]
+        subjects = {subject for batch in batches for subject in batch.subjects}
+        self._dealt_with[stage] = subjects - {subject for batch in failed for subject in batch.subjects}
+        return answers
+
+    def answer(self, stage: str, reply: type[T], batches: list[Batch]) -> list[Answered[T]]:
+        """Raises Paused if any reply is still to come."""
+        progress = self.progress(stage)
+        batches = [batch for batch in batches if not progress.all_set_aside(batch.subjects)]
+        results = list(zip(batches, self._results([batch.request for batch in batches], reply), strict=True))
+        self.asked += len(batches)
+        errors = {subject: result.error for batch, result in results if result.error for subject in batch.subjects}
+        with transaction(self._ws.db):
+            for subject, error in errors.items():
+                progress.fail([subject], error)
+        self.problems += [result.error for _, result in results if result.error]
+        late = [result for batch, result in results if result.postponed and not progress.all_set_aside(batch.subjects)]
+        if late:
+            raise Paused(late[0].postponed, list(dict.fromkeys(result.awaited for result in late if result.awaited)))
+        return [Answered(batch, result.reply, result.bad) for batch, result in results if result.reply is not None]
+
+    def _results(self, requests: list[Request], reply: type[T]) -> list[Result[T]]:
+        if self._unsent is None or not self.judged:
+            return self._client.ask(requests, reply, self.cycle.id)
+        saved = [self._client.saved(request, reply) for request in requests]
+        self._unsent += [request for request, found in zip(requests, saved, strict=True) if found is None]
+        return [Result(found) for found in saved]
+
+    def advance(self) -> None:
+        """Call in the transaction that stores the cycle's items, so that each message counts exactly once."""
+        for stage, subjects in self._dealt_with.items():
+            self.progress(stage).advance(subjects)
+        self._ws.db.execute("DELETE FROM batches WHERE cycle = ?", (self.cycle.id,))
+        self._ws.db.execute("DELETE FROM progress WHERE subject LIKE ?", (f"{self.cycle.id}:%",))

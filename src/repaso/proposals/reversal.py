@@ -1,0 +1,70 @@
+"""Works out how to take items back while keeping every later edit."""
+
+from repaso.memory import markdown, pointers
+from repaso.memory.draft import Draft, Step
+from repaso.memory.header import body_of
+from repaso.memory.layout import TOPICS, Role, role_of
+from repaso.memory.patches import carry_over
+from repaso.proposals.fit import Writes
+from repaso.proposals.item import Record, Refusal, Status
+from repaso.proposals.workspace import Workspace
+
+
+def reverse(records: list[Record], draft: Draft, ws: Workspace) -> Writes:
+    """Edits the draft, latest item first. Raises a Refusal, with the draft unchanged, if a later edit overlaps."""
+    writes = []
+    with draft.all_or_nothing():
+        for record in sorted(records, key=lambda record: ws.history.last_write(record.id), reverse=True):
+            mark = len(draft.steps)
+            steps = ws.history.steps(ws.history.last_write(record.id)[1], record.id)
+            exact = [_take_back(step, record, steps, draft, ws) for step in reversed(steps)]
+            _mend(record, steps, all(exact), draft, ws)
+            writes.append((record, draft.steps[mark:]))
+    return writes
+
+
+def _take_back(step: Step, record: Record, steps: list[Step], draft: Draft, ws: Workspace) -> bool:
+    """Whether the file was just as the step left it."""
+    if ws.store.locate(step.path) != step.path:
+        raise Refusal(f"{step.path} now leads somewhere else.", Status.STALE)
+    now = draft.read(step.path)
+    if now == step.after:
+        if step.before is None:
+            _unlink(step.path, steps, draft)
+        draft.write(step.path, step.before, step.essential, step.mode)
+        return True
+    if not step.essential:
+        return False
+    restored = None if now is None or step.after is None else carry_over(step.after, step.before or "", now)
+    # A file that the step made may go if only its counters have changed since.
+    if step.before is None and now is not None and body_of(now) == body_of(step.after or ""):
+        _unlink(step.path, steps, draft)
+        draft.write(step.path, None)
+    elif step.before is not None and restored is not None:
+        draft.write(step.path, restored)
+    elif not record.item.bookkeeping or record.item.action not in ("stamp", "arrange"):
+        raise Refusal(f"{step.path} has been edited in the same place since.", Status.STALE)
+    return False
+
+
+def _unlink(path: str, steps: list[Step], draft: Draft) -> None:
+    """Before a file goes: links that were made to it since lead to where it came from, or become text."""
+    origin = next((step.path for step in steps if step.after is None), None)
+    pointers.redirect_links(draft, path, origin)
+
+
+def _mend(record: Record, steps: list[Step], exact: bool, draft: Draft, ws: Workspace) -> None:
+    """Upkeep that could not be taken back byte for byte is put right from what the files now hold."""
+    if not exact and record.item.section and any(not step.essential and step.path == record.path for step in steps):
+        text = draft.read(record.path)
+        draft.write(record.path, text and markdown.without_empty_section(text, record.item.section), essential=False)
+    for path in dict.fromkeys(step.path for step in steps):
+        text, was_there = draft.read(path), next(step for step in steps if step.path == path).before is not None
+        if text is None:
+            continue
+        is_husk = not markdown.statements(text) and ws.history.was_created_here(path)
+        if is_husk and role_of(path) not in (Role.PROFILE, Role.WORKING) and (not exact or path == record.path):
+            pointers.redirect_links(draft, path, None)
+            draft.write(path, None, essential=False)
+        elif not exact and role_of(path) in TOPICS | {Role.INDEX} and (not was_there or path == record.path):
+            pointers.ensure_indexed(draft, path, ws.settings.memory.working_lines)

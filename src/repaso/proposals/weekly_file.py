@@ -1,0 +1,83 @@
+"""Keeps the week's proposal file, and latest.md, a true view of the queue and the log."""
+
+from contextlib import suppress
+from pathlib import PurePosixPath
+
+from repaso.memory.store import Unusable
+from repaso.proposals import page
+from repaso.proposals.item import units
+from repaso.proposals.ticks import LATEST, digest, read_ticks, stored_ticks, week_path
+from repaso.proposals.workspace import Workspace
+from repaso.state.database import transaction
+from repaso.state.progress import set_aside
+from repaso.words import count
+
+_SUBJECTS = {"reflect": "message", "weekly": "message"}
+
+
+def publish(ws: Workspace, week: str) -> None:
+    read_ticks(ws)
+    if ws.store.read("proposals/.gitignore") is None:
+        ws.store.write("proposals/.gitignore", "# A view of repaso's queue and log; it has no history of its own.\n*\n")
+    with_boxes = [
+        row[0] for row in ws.db.execute("SELECT week FROM proposal_files WHERE has_boxes AND week != ?", (week,))
+    ]
+    _write(ws, _gather(ws, week))
+    for other in with_boxes:
+        _write(ws, _gather(ws, other, carried_to=week))
+    latest, name = ws.store.root / LATEST, PurePosixPath(week_path(week)).name
+    if not latest.is_symlink() or latest.readlink().name != name:
+        ws.store.link(LATEST, name)
+
+
+def set_aside_notices(ws: Workspace) -> list[str]:
+    return [
+        f"{stage} has set aside {count(number, _SUBJECTS.get(stage, 'item'))} after three failed runs: {problem} "
+        "To try again, add --retry to repaso run."
+        for stage, number, problem in set_aside(ws.db)
+    ]
+
+
+def _gather(ws: Workspace, week: str, carried_to: str = "") -> page.Week:
+    records = ws.ledger.select(
+        "id IN (SELECT item FROM events JOIN cycles ON events.cycle = cycles.id WHERE week = ?)", [week]
+    )
+    last_of_kind = {cycle.kind: cycle for cycle in ws.log.select("week = ?", [week])}.values()
+    failures = [f"{cycle.id} failed: {cycle.problem}" for cycle in last_of_kind if cycle.status == "failed"]
+    (earlier,) = ws.db.execute("SELECT max(week) FROM proposal_files WHERE week < ?", (week,)).fetchone()
+    queue = ws.ledger.queue()
+    return page.Week(
+        name=week,
+        queue=[] if carried_to else queue,
+        records=records,
+        problems=failures + set_aside_notices(ws),
+        ticks=stored_ticks(ws),
+        earlier=earlier or "",
+        carried_to=carried_to if queue else "",
+    )
+
+
+def _write(ws: Workspace, week: page.Week) -> None:
+    path, text = week_path(week.name), page.render(week, ws.clock)
+    for place in [path] + [LATEST] * (not (ws.store.root / LATEST).is_symlink()):
+        _keep_edits(ws, place, text)
+    ws.store.write(path, text)
+    with transaction(ws.db):
+        ws.db.execute(
+            "INSERT OR REPLACE INTO proposal_files VALUES (?, ?, ?)", (week.name, digest(text), bool(week.queue))
+        )
+        ws.db.executemany(
+            "UPDATE items SET shown = ? WHERE id = ?",
+            [(page.describe_unit(unit, ws.clock), unit[0].id) for unit in units(week.queue)],
+        )
+
+
+def _keep_edits(ws: Workspace, path: str, new_text: str) -> None:
+    """Edits other than ticks are never applied, and never thrown away either."""
+    ours = {row[0] for row in ws.db.execute("SELECT digest FROM proposal_files")} | {digest(new_text)}
+    with suppress(Unusable):
+        if (text := ws.store.read(path)) and digest(text) not in ours:
+            copy = f"{path.removesuffix('.md')}.edited-{digest(text)[:6]}.md"
+            if ws.store.read(copy) is None:
+                ws.store.write(copy, text)
+                ws.warn(f"{path} was edited. Only ticks count there, so your version is kept as {copy}.")

@@ -1,0 +1,60 @@
+"""All that a run works with, handed around as one."""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, field
+
+from repaso.clock import Clock
+from repaso.conversations.archive import Archive
+from repaso.conversations.projects import Projects
+from repaso.memory.repository import GitRepository, Repository
+from repaso.memory.store import Rehearsal, Store
+from repaso.proposals.history import History
+from repaso.proposals.ledger import Ledger
+from repaso.proposals.log import Log
+from repaso.settings import Settings
+from repaso.state.database import Database, open_database
+
+FOREVER = "9999"
+
+
+@dataclass
+class Workspace:
+    settings: Settings
+    clock: Clock
+    db: Database
+    store: Store
+    warnings: list[str] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self.archive = Archive(self.db)
+        self.projects = Projects(self.db)
+        self.log = Log(self.db)
+        self.ledger = Ledger(self.db)
+        self.history = History(self.db)
+
+    @property
+    def horizon(self) -> str:
+        """Messages later than this are ignored. There is a limit only when acting as of a given time."""
+        return self.clock.stamp() if self.clock.fixed else FOREVER
+
+    def warn(self, warning: str) -> None:
+        if warning not in self.warnings:
+            self.warnings.append(warning)
+
+
+@contextmanager
+def open_workspace(settings: Settings, clock: Clock) -> Iterator[Workspace]:
+    with closing(open_database(settings.paths.state)) as db:
+        root = settings.paths.memory.resolve()
+        yield Workspace(settings, clock, db, Store(root, GitRepository(root, db)))
+
+
+@contextmanager
+def rehearsal(real: Workspace) -> Iterator[Workspace]:
+    """A dry run takes the same road as any other. Its files stay in memory and its records are rolled back."""
+    real.db.execute("BEGIN IMMEDIATE")
+    try:
+        yield Workspace(real.settings, real.clock, real.db, Rehearsal(real.store.root, Repository()), real.warnings)
+    finally:
+        real.db.rollback()

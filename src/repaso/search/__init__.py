@@ -1,0 +1,1 @@
+"""Finding the notes and the typed words that bear on a text."""
