@@ -1,0 +1,83 @@
+"""What is due, and when. Due means that a cycle has not yet succeeded in its current period.
+
+A period is named by the local date of the scheduled time that opens it, so it keeps its name when the clock or the
+time zone changes.
+"""
+
+import json
+from dataclasses import dataclass
+from datetime import UTC, datetime, time, timedelta
+from typing import get_args
+
+from repaso.clock import stamp
+from repaso.settings import Settings, Weekday
+from repaso.state.database import Database, keep_fact, recall_fact, transaction
+
+KINDS = ("daily", "weekly", "monthly")
+DAY = timedelta(days=1)
+
+
+@dataclass(frozen=True)
+class Setback:
+    """Why the daemon holds back, and until when. `failures` is 0 while it only waits for replies."""
+
+    failures: int
+    problem: str
+    retry_at: str
+
+
+def record_success(db: Database, settings: Settings, kind: str, moment: datetime) -> None:
+    """Any success also ends the daemon's back-off. Reflect has no periods."""
+    with transaction(db):
+        keep_setback(db, None)
+        if kind in KINDS:
+            # Left by a clock that was far ahead. They would pass for the real thing when their day came.
+            db.execute("DELETE FROM successes WHERE kind = ? AND time > ?", (kind, stamp(moment + DAY)))
+            period = _period_start(settings, kind, moment).date().isoformat()
+            db.execute("INSERT OR REPLACE INTO successes VALUES (?, ?, ?)", (kind, period, stamp(moment)))
+
+
+def due(db: Database, settings: Settings, now: datetime) -> list[str]:
+    """Shallowest first."""
+    return [kind for kind in KINDS if not _has_succeeded(db, kind, _period_start(settings, kind, now), now)]
+
+
+def next_time(settings: Settings, kind: str, now: datetime) -> datetime:
+    following = _scheduled(settings, kind, _period_start(settings, kind, now) + DAY, step=DAY)
+    # By way of UTC, to turn a time that the clocks skip into one that exists.
+    return following.astimezone(UTC).astimezone(settings.zone)
+
+
+def last_success(db: Database, kind: str) -> str | None:
+    latest: str | None = db.execute("SELECT max(time) FROM successes WHERE kind = ?", (kind,)).fetchone()[0]
+    return latest
+
+
+def setback(db: Database) -> Setback | None:
+    kept = recall_fact(db, "setback")
+    return Setback(**json.loads(kept)) if kept else None
+
+
+def keep_setback(db: Database, setback: Setback | None) -> None:
+    keep_fact(db, "setback", json.dumps(vars(setback)) if setback else None)
+
+
+def _has_succeeded(db: Database, kind: str, start: datetime, now: datetime) -> bool:
+    # A success since the start counts under any name: a clock set back can return to a period that was slept through.
+    query = "SELECT 1 FROM successes WHERE kind = ? AND (period = ? OR time BETWEEN ? AND ?)"
+    return bool(db.execute(query, (kind, start.date().isoformat(), stamp(start), stamp(now + DAY))).fetchone())
+
+
+def _period_start(settings: Settings, kind: str, moment: datetime) -> datetime:
+    local = moment.astimezone(settings.zone)
+    at: time = getattr(settings.schedule, kind)
+    latest = datetime.combine(local.date() if at <= local.time() else local.date() - DAY, at, settings.zone)
+    return _scheduled(settings, kind, latest, step=-DAY)
+
+
+def _scheduled(settings: Settings, kind: str, moment: datetime, step: timedelta) -> datetime:
+    """The same time of day, on the nearest day in that direction on which the cycle runs."""
+    weekday, day = get_args(Weekday).index(settings.schedule.weekly_day), settings.schedule.monthly_day
+    while (kind == "weekly" and moment.weekday() != weekday) or (kind == "monthly" and moment.day != day):
+        moment += step
+    return moment
