@@ -1,0 +1,133 @@
+"""Days of the daemon's life on a scripted clock. The runs are scripted too; test_process.py has real ones."""
+
+from datetime import UTC, datetime, timedelta
+from itertools import pairwise
+
+import pytest
+from structlog.testing import capture_logs
+
+from repaso.clock import Clock
+from repaso.daemon.child import Result
+from repaso.daemon.duties import Duties
+from repaso.schedule import KINDS, record_success, setback
+from repaso.settings import Settings
+from repaso.state.lock import hold
+
+
+class Life:
+    def __init__(self, db):
+        self.db, self.settings = db, Settings()
+        self.now = datetime.fromisoformat("2026-12-28T12:00Z")
+        self.result = Result("done")
+        self.restart()
+        self.live(60)
+
+    def restart(self):
+        self.duties = Duties(self.db, self.settings, self._run)
+
+    def live(self, minutes):
+        """The runs that were started, each with its minute."""
+        self.runs = []
+        with capture_logs() as self.logged:
+            for self.minute in range(minutes):
+                self.duties.tick(Clock(UTC, self.now))
+                self.now += timedelta(minutes=1)
+        return self.runs
+
+    def _run(self, arguments):
+        name = arguments[1] if arguments[0] == "run" else arguments[0]
+        self.runs.append((self.minute, name))
+        if self.result.ending == "done" and name in KINDS:
+            for kind in KINDS[: KINDS.index(name) + 1]:
+                record_success(self.db, self.settings, kind, self.now)
+        return self.result
+
+
+@pytest.fixture
+def life(db):
+    return Life(db)
+
+
+def write(path, text):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(text)
+
+
+def gaps(runs):
+    return [later - earlier for (earlier, _), (later, _) in pairwise(runs)]
+
+
+def test_an_idle_day_has_one_run_and_one_line(life):
+    assert life.live(24 * 60) == [(14 * 60, "daily")]
+    assert [line["event"] for line in life.logged] == ["Due: daily"]
+
+
+def test_reflect_runs_until_a_changed_conversation_has_gone_idle(life, home):
+    write(home / ".claude/projects/shop/a.jsonl", "{}")
+    assert life.live(120) == [(minute, "reflect") for minute in range(0, 31, 5)]
+
+
+def test_waking_offline_after_nine_days_catches_up_once_online(life):
+    life.now += timedelta(days=9)
+    life.result = Result("postponed", "Offline.")
+    assert gaps(life.live(100)) == [1, 2, 4, 8, 16, 30, 30]
+    assert [line["event"] for line in life.logged] == ["Due: daily, weekly, monthly", "Offline."]
+    life.result = Result("done")
+    assert [name for _, name in life.live(120)] == ["monthly"]
+    assert setback(life.db) is None
+
+
+def test_failures_back_off_up_to_four_hours_and_across_a_restart(life):
+    life.now += timedelta(days=1)
+    life.result = Result("failed", "The commit failed.")
+    assert gaps(life.live(800)) == [1, 2, 4, 8, 16, 32, 64, 128, 240, 240]
+    life.restart()
+    assert life.live(60) == []
+    assert (setback(life.db).failures, setback(life.db).problem) == (11, "The commit failed.")
+
+
+def test_a_clock_set_back_does_not_stretch_the_back_off(life):
+    life.now += timedelta(days=400)
+    life.result = Result("failed", "The commit failed.")
+    life.live(1)
+    life.now -= timedelta(days=399)
+    assert life.live(1) == [(0, "daily")]
+
+
+def test_awaited_replies_are_looked_for_each_minute_and_are_no_failure(life):
+    life.now += timedelta(days=1)
+    life.result = Result("waiting", "Replies are awaited.")
+    assert gaps(life.live(5)) == [1, 1, 1, 1]
+    assert setback(life.db).failures == 0
+
+
+def test_a_run_by_hand_is_waited_for_and_is_no_failure(life):
+    life.now += timedelta(days=1)
+    with hold(life.settings.paths.state):
+        assert life.live(2) == []
+    life.result = Result("busy")
+    assert life.live(2) == [(0, "daily"), (1, "daily")]
+    assert setback(life.db) is None
+
+
+def test_a_run_that_leaves_its_cycle_due_is_not_repeated_at_every_tick(life):
+    life.now += timedelta(days=1)
+    Duties(life.db, life.settings, lambda _: Result("done")).tick(Clock(UTC, life.now))
+    assert setback(life.db).problem == "The daily cycle has not run yet."
+
+
+def test_a_new_tick_is_acted_on_once_even_during_a_back_off(life, home):
+    life.now += timedelta(days=1)
+    life.result = Result("failed", "Refused.")
+    life.live(70)
+    write(latest := home / "agent-memory/proposals/latest.md", "- [ ] Approve a1b2c3\n")
+    assert life.live(3) == []
+    write(latest, "- [x] Approve a1b2c3\n")
+    assert life.live(3) == [(0, "decide")]
+
+
+def test_a_warning_is_logged_once(life, home):
+    write(home / ".claude/projects/shop/a.jsonl", "{}")
+    life.result = Result("done", outcome={"warnings": ["a.jsonl is in no known format."]})
+    assert len(life.live(30)) > 1
+    assert [line["event"] for line in life.logged] == ["a.jsonl is in no known format."]
