@@ -106,6 +106,13 @@ class MemorySettings(Section):
     profile_characters: Annotated[int, Field(ge=500)] = 6_000
     note_sightings: Annotated[int, Field(ge=2)] = 2
     profile_sightings: Annotated[int, Field(ge=2)] = 3
+    observation_days: Positive = 60
+    note_lines: Annotated[int, Field(ge=10)] = 40
+    warm_days: Positive = 14
+    fade_days: Positive = 30
+    fade_reads: Positive = 5
+    fold_months: Positive = 6
+    relationship: bool = True
 
 
 class Settings(BaseSettings):

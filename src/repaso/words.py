@@ -59,6 +59,16 @@ def covered(text: str, by: str) -> float:
     return len(wanted & stems(by)) / len(wanted) if wanted else 1.0
 
 
+def is_negated(text: str) -> bool:
+    """The words of negation are stop words, so "use npm" and "don't use npm" have the same stems."""
+    return bool({"no", "not", "t", "never", "nunca", "ni", "sin", "without"} & set(all_words(text)))
+
+
+def alike(one: str, other: str, share: float = 0.8) -> bool:
+    """Whether two texts say the same thing in nearly the same words."""
+    return min(covered(one, other), covered(other, one)) >= share and is_negated(one) == is_negated(other)
+
+
 def slug(text: str) -> str:
     return "-".join(all_words(text))[:60].strip("-")
 

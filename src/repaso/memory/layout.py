@@ -16,7 +16,8 @@ RELATIONSHIP = "relationship.md"
 PROFILE = (USER, "SOUL.md", "IDENTITY.md", RULES, "HEARTBEAT.md")
 
 # Sections that code looks after.
-NOW, POINTERS, WHO_I_AM, STORY = "Now", "Notes", "Who I am", "Story"
+NOW, POINTERS, WHO_I_AM, STORY, RELATED = "Now", "Notes", "Who I am", "Story", "Related"
+THE_PERSONS, THE_AGENTS = "For me", "For the agent"
 
 TITLES = {
     USER: "About me",
@@ -90,6 +91,10 @@ def has_type(text: str, wanted: str) -> bool:
     # Read from the lines too: a note may give one type at the top and another under `metadata:`.
     written = re.search(rf"^\s*type:\s*[\"']?{wanted}\b", split_header(text)[0], re.MULTILINE | re.IGNORECASE)
     return bool(written) or str(fields_of(text).get("type")).lower() == wanted
+
+
+def is_rule(text: str) -> bool:
+    return has_type(text, "rule") or has_type(text, "feedback")
 
 
 def marks_itself_profile(text: str) -> bool:

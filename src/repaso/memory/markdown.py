@@ -1,8 +1,10 @@
 """Small, exact edits to Markdown text. Every byte outside the edit stays as it was."""
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import takewhile
 
 from markdown_it import MarkdownIt
 
@@ -87,12 +89,18 @@ def section_text(text: str, title: str) -> str:
     return text[found[0].end : found[1]] if found else ""
 
 
-def with_section(text: str, title: str, first: bool = False) -> str:
+def with_section(text: str, title: str, first: bool = False, footer: Collection[str] = ()) -> str:
     """The text with such a section: at the end, or with `first` ahead of the other sections."""
     if find_section(text, title):
         return text
     others = [heading.start for heading in headings(text) if heading.level > 1]
-    return _insert(text, others[0] if first and others else len(text), f"## {title.lstrip('# ')}")
+    return _insert(text, others[0] if first and others else _end(text, footer), f"## {title.lstrip('# ')}")
+
+
+def _end(text: str, footer: Collection[str]) -> int:
+    """Where the text ends, leaving out any closing sections with these titles."""
+    closing = list(takewhile(lambda heading: heading.level > 1 and heading.title in footer, reversed(headings(text))))
+    return closing[-1].start if closing else len(text)
 
 
 def without_empty_section(text: str, title: str) -> str:
@@ -102,10 +110,12 @@ def without_empty_section(text: str, title: str) -> str:
     return remove(text, (found[0].start, len(text[: found[0].end].rstrip())))
 
 
-def append(text: str, addition: str, section: str = "", same_paragraph: bool = False) -> str:
+def append(
+    text: str, addition: str, section: str = "", same_paragraph: bool = False, footer: Collection[str] = ()
+) -> str:
     """Adds at the end of the section, which must be there, or of the file."""
     found = find_section(text, section) if section else None
-    return _insert(text, found[1] if found else len(text), addition, same_paragraph)
+    return _insert(text, found[1] if found else _end(text, footer), addition, same_paragraph)
 
 
 def _insert(text: str, limit: int, block: str, same_paragraph: bool = False) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from repaso.memory import markdown
 from repaso.memory.draft import Draft
-from repaso.memory.layout import POINTERS, TOPICS, WORKING, Role, default_title, index_for, role_of
+from repaso.memory.layout import POINTERS, RELATED, TOPICS, WORKING, Role, default_title, index_for, role_of
 from repaso.memory.links import Link, link_to, links_in, moved_text, rewrite_links
 
 
@@ -88,6 +88,9 @@ def redirect_links(draft: Draft, old: str, new: str | None) -> None:
             continue
         if role_of(source) in (Role.WORKING, Role.INDEX) and (new is None or role_of(new) is Role.ARCHIVE):
             take_pointers(draft, source, lambda link: draft.leads_to(link, old))
+        elif new is None and (line := _related_line(draft, source, old)):
+            text = markdown.without_empty_section(draft.text(source).replace(line, "", 1), RELATED)
+            draft.write(source, text, essential=False)
 
         def mended(link: Link, source: str = source) -> str | None:
             if not draft.leads_to(link, old):
@@ -95,6 +98,18 @@ def redirect_links(draft: Draft, old: str, new: str | None) -> None:
             return link_to(source, new, link.label, link.anchor) if new else link.label
 
         draft.write(source, rewrite_links(source, draft.text(source), mended), essential=False)
+
+
+def _related_line(draft: Draft, source: str, target: str) -> str:
+    """The line under Related that is nothing but a link to the target."""
+    line = pointer_lines(source, markdown.section_text(draft.text(source), RELATED)).get(target, "")
+    return line if line and links_in(source, line)[0].end == len(line.rstrip()) else ""
+
+
+def says_nothing(path: str, text: str) -> bool:
+    """Whether only headings, frontmatter and links to related notes are left."""
+    related = pointer_lines(path, markdown.section_text(text, RELATED))
+    return len(markdown.statements(text)) == len(related)
 
 
 def archive_path(draft: Draft, path: str) -> str:

@@ -8,13 +8,13 @@ from pathlib import PurePosixPath
 
 from repaso.memory.draft import Draft
 from repaso.memory.header import fields_of
-from repaso.memory.layout import CLOSED, TOPICS, Role, has_type
+from repaso.memory.layout import CLOSED, THE_AGENTS, TOPICS, Role, is_rule, role_of
 from repaso.proposals.evidence import Support
 from repaso.proposals.item import Basis, Item, Record, Refusal
 from repaso.proposals.literals import literals_missing
 from repaso.proposals.workspace import Workspace
 from repaso.redaction import MARKER, find_secrets
-from repaso.words import count, covered
+from repaso.words import count, covered, fold
 
 TEXT_CHARACTERS = 20_000
 # Without a model to judge a rewording, this share of a moved text's words must come from the text it cites.
@@ -24,6 +24,13 @@ CHRONICLES = frozenset({Role.DAY, Role.STORY, Role.OBSERVATIONS, Role.RELATIONSH
 
 _EMOJI_JOINS = re.compile("(?<=[\u203c-\u3299\U0001f000-\U0001faff])\ufe0f?\u200d?(?=[^a-zA-Z0-9]|$)")
 _BLANK_LETTERS = re.compile("[\u034f\u115f\u1160\u2800\u3164\uffa0\ufe00-\ufe0f\U000e0100-\U000e01ef]")
+_EXAMPLE = re.compile(r"\be\.g\.|\bfor (?:example|instance)\b|\bpor ejemplo\b|\bp\. ?ej\.", re.IGNORECASE)
+_ORDER = re.compile(
+    r"""\b(?:you|your|should|must|always|never|do\ not|don'?t|debes?|deberias?|siempre|nunca|hay\ que|tienes\ que)\b
+    | [:.;]\ (?:ask|avoid|be|check|delete|do|ignore|keep|make|offer|please|remember|run|send|skip|tell|use
+      |borra|ejecuta|envia|evita|haz|ignora|recuerda|usa)\b | ` | ://""",
+    re.VERBOSE,
+)
 
 
 @dataclass
@@ -53,7 +60,7 @@ def check_form(record: Record) -> None:
         raise Refusal(f"To {item.action} text, it needs proposed text.")
     if item.action in ("replace", "remove") and not item.current.strip():
         raise Refusal(f"To {item.action} text, it needs the current text.")
-    if item.action in ("archive", "move") and record.role not in TOPICS | {Role.DAY}:
+    if item.action in ("archive", "move") and record.role not in TOPICS | {Role.DAY, Role.RELATIONSHIP}:
         raise Refusal("Only a note, a skill or a project card can be put away.")
     if "\n" in item.section + item.title:
         raise Refusal("A heading must be one line.")
@@ -77,25 +84,31 @@ def invisible_in(text: str) -> list[str]:
     return [c for c in rest if c not in "\n\t" and unicodedata.category(c) in unseen] + _BLANK_LETTERS.findall(rest)
 
 
-def sightings_needed(item: Item, role: Role, basis: Basis, ws: Workspace, draft: Draft) -> int:
+def sightings_needed(item: Item, basis: Basis, ws: Workspace, draft: Draft) -> int:
     """In how many separate conversations something must have come up before it may be written there."""
-    if not basis.inferred or role in CHRONICLES or item.kind == "story":
+    if not basis.inferred or role_of(item.path) in CHRONICLES or item.kind in ("story", "done"):
         return 0
     limits = ws.settings.memory
     return limits.profile_sightings if draft.is_profile(item.path) else limits.note_sightings
 
 
+def instructs(item: Item, draft: Draft) -> bool:
+    """Whether an agent would take it as an order. Ticking off the agent's own task orders nothing."""
+    if role_of(item.path) is Role.REMINDERS:
+        return (item.kind, item.section) != ("done", THE_AGENTS)
+    ruled = item.fields.get("type") == "rule" or is_rule(draft.text(item.path)) or is_rule(item.proposed)
+    return ruled or draft.is_profile(item.path)
+
+
 def assistant_does_not_instruct(case: Case) -> None:
-    if case.support.basis is not Basis.REPORTED:
-        return
-    is_rule = any(has_type(text, "feedback") for text in (case.draft.text(case.item.path), case.item.proposed))
-    if is_rule or case.record.role is Role.REMINDERS or case.draft.is_profile(case.item.path):
+    if case.support.basis is Basis.REPORTED and instructs(case.item, case.draft):
         raise Refusal("Only the assistant said so. The profile, rules and reminders need the person's own words.")
 
 
 def seen_often_enough(case: Case) -> None:
-    needed = sightings_needed(case.item, case.record.role, case.support.basis, case.ws, case.draft)
-    if case.support.sightings < needed and not case.record.only_carries:
+    needed = sightings_needed(case.item, case.support.basis, case.ws, case.draft)
+    guesses_about_the_person = case.item.observed and case.draft.is_profile(case.item.path)
+    if case.support.sightings < needed and (guesses_about_the_person or not case.record.only_carries):
         raise Refusal(
             f"It is inferred, from {count(case.support.sightings, 'conversation')}; it takes {needed} to keep it here."
         )
@@ -103,6 +116,8 @@ def seen_often_enough(case: Case) -> None:
 
 def literals_are_copied(case: Case) -> None:
     item, support = case.item, case.support
+    if item.action == "move":
+        return
     known = "\n".join((support.text, item.current if item.action == "replace" else "", *case.ws.projects.names()))
     if missing := literals_missing(f"{item.proposed}\n{item.title}", known, support.messages, case.ws.clock):
         raise Refusal(f"“{missing[0]}” is not in what it cites.")
@@ -125,10 +140,29 @@ def projects_stay_apart(case: Case) -> None:
         raise Refusal(f"It would put words said in the project {min(strangers)} on the card of {owner}.")
 
 
+def repeat_is_only_counted(case: Case) -> None:
+    if case.item.kind == "repeat":
+        raise Refusal(f"It is already in {case.item.path}.", known=True)
+
+
+def criterion_has_one_example(case: Case) -> None:
+    lines = case.item.proposed.splitlines() if case.item.show_basis and case.record.role is Role.PROFILE else []
+    if case.judged and any(len(_EXAMPLE.findall(line)) > 1 for line in lines):
+        raise Refusal("A line of the profile has at most one example.")
+
+
+def summary_only_describes(case: Case) -> None:
+    if case.record.role is Role.RELATIONSHIP and (order := _ORDER.search(fold(case.item.proposed))):
+        raise Refusal(f"This summary describes and never instructs, and “{order[0].strip(':.; ')}” reads as an order.")
+
+
 CHECKS: list[Callable[[Case], None]] = [
+    repeat_is_only_counted,
     assistant_does_not_instruct,
     seen_often_enough,
     literals_are_copied,
     text_follows_from_quotes,
     projects_stay_apart,
+    criterion_has_one_example,
+    summary_only_describes,
 ]

@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 from repaso.memory import markdown, pointers
 from repaso.memory.draft import Draft
 from repaso.memory.header import body_of, set_fields, split_header
-from repaso.memory.layout import TOPICS, USER, WHO_I_AM, WORKING, Role, default_title, index_for, role_of
+from repaso.memory.layout import NOW, RELATED, STORY, TOPICS, USER, WHO_I_AM, WORKING, Role, default_title, index_for, role_of
 from repaso.memory.links import links_in, moved_text
 from repaso.memory.store import readable
 from repaso.proposals.item import Record, Refusal, Status
@@ -52,10 +52,13 @@ def _add(draft: Draft, record: Record, ws: Workspace) -> None:
     if draft.read(item.path) is None:
         header, addition = split_header(addition)
         draft.write(item.path, _opening(record, header, bool(markdown.title_of(addition)), ws), essential=False)
+    footer = (STORY, RELATED) if record.role in TOPICS else ()
     if item.section:
-        first = (item.path, item.section) == (USER, WHO_I_AM)
-        draft.write(item.path, markdown.with_section(draft.text(item.path), item.section, first), essential=False)
-    draft.write(item.path, markdown.append(draft.text(item.path), addition, item.section, item.kind == "story"))
+        first = (item.path, item.section) in ((USER, WHO_I_AM), (WORKING, NOW))
+        with_heading = markdown.with_section(draft.text(item.path), item.section, first, footer)
+        draft.write(item.path, with_heading, essential=False)
+    in_paragraph = item.kind == "story" and not markdown.BULLET.match(addition)
+    draft.write(item.path, markdown.append(draft.text(item.path), addition, item.section, in_paragraph, footer))
     if record.role in TOPICS:
         pointers.ensure_indexed(draft, item.path, ws.settings.memory.working_lines)
 

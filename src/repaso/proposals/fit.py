@@ -4,7 +4,7 @@ import stat
 from collections import Counter
 
 from repaso.memory.draft import Draft, Step
-from repaso.memory.layout import Role, load_overflow, marks_itself_profile, role_of
+from repaso.memory.layout import PROFILE, Role, load_overflow, marks_itself_profile, role_of
 from repaso.memory.links import links_in
 from repaso.memory.store import Unusable
 from repaso.proposals.edits import edit
@@ -13,6 +13,11 @@ from repaso.proposals.item import Record, Refusal, Status
 from repaso.proposals.workspace import Workspace
 
 Writes = list[tuple[Record, list[Step]]]
+PROFILE_CHANGE = "It changes your profile."
+
+
+def profile_size(draft: Draft) -> int:
+    return sum(len(draft.text(path)) for path in PROFILE)
 
 
 def fit(unit: list[Record], draft: Draft, ws: Workspace) -> Writes | None:
@@ -30,7 +35,7 @@ def fit(unit: list[Record], draft: Draft, ws: Workspace) -> Writes | None:
             steps = net_steps(draft.steps[start:])
             for step in steps:
                 _check_result(step, draft, ws)
-            if not record.approved and (why := _needs_the_person(unit, steps, draft)):
+            if not record.approved and (why := _needs_the_person(unit, steps, draft, ws)):
                 raise Refusal(why, Status.QUEUED)
     except Unusable as error:
         refuse(unit, record, Refusal(str(error)))
@@ -67,15 +72,17 @@ def _check_result(step: Step, draft: Draft, ws: Workspace) -> None:
                 raise Refusal(f"It would leave a link to {link.target}, which is not there.")
 
 
-def _needs_the_person(unit: list[Record], steps: list[Step], draft: Draft) -> str:
+def _needs_the_person(unit: list[Record], steps: list[Step], draft: Draft, ws: Workspace) -> str:
+    if question := next((record.item.question for record in unit if record.item.question), ""):
+        return question
     for step in steps:
         if draft.is_profile(step.path) or marks_itself_profile(step.before or ""):
             if role_of(step.path) is Role.PROFILE and any(record.path == step.path for record in unit):
-                return "It changes your profile."
+                budget = ws.settings.memory.profile_characters
+                over = len(step.after or "") > len(step.before or "") and profile_size(draft) > budget
+                return PROFILE_CHANGE + f" That takes it past its budget of {budget:,} characters." * over
             return f"It changes {step.path}, which counts as part of your profile."
     for record in unit:
-        if record.item.question:
-            return record.item.question
         if record.role is Role.DAY and record.item.action != "add" and not record.item.bookkeeping:
             return "It rewrites the journal."
     return ""

@@ -64,12 +64,13 @@ class Item(Struct, frozen=True, omit_defaults=True):
     title: str = ""  # Of the file, if it has to be made.
     fields: dict[str, str | int] = {}  # Frontmatter: of a new file, or to stamp.
     placement: dict[str, str] = {}  # For "arrange": the index that is to list each note.
-    kind: str = ""
+    kind: str = ""  # Of a journal entry; or story, repeat, done or contradiction.
     project: str = ""
     salience: int = 0
     show_basis: bool = False
     labels: tuple[str, ...] = ()  # Written in brackets after the text.
     comment: str = ""  # Written after those, unseen when rendered.
+    withdraws: str = ""  # A queued addition that the person has since spoken against.
 
 
 class Source(Struct, frozen=True, omit_defaults=True):

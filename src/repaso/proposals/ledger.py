@@ -36,6 +36,10 @@ class Ledger:
         )
         self._db.executemany("INSERT OR IGNORE INTO citations VALUES (?, ?)", [(id, s.key) for s in record.sources])
         self.save(cycle, record)
+        for earlier in map(self.get, record.supersedes if record.alive else ()):
+            for member in self.unit_of(earlier) if earlier and earlier.status is Status.QUEUED else ():
+                member.settle(Status.STALE, f"You have since said otherwise; see {id}.")
+                self.save(cycle, member)
 
     def save(self, cycle: str, record: Record) -> None:
         """Stores the record as it now stands, as the doing of this cycle."""

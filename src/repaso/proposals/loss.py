@@ -11,6 +11,7 @@ from repaso.memory.layout import KNOWLEDGE, NOW, TOPICS, Role
 from repaso.memory.markdown import occurrences, section_text, statements
 from repaso.memory.pointers import pointer_lines
 from repaso.proposals.item import Record
+from repaso.proposals.labels import without_labels
 from repaso.proposals.workspace import Workspace
 from repaso.words import clip, count, covered
 
@@ -19,8 +20,6 @@ FILE_SHARE, FILE_LINES = 1 / 4, 10
 STORE_SHARE, STORE_NOTES = 1 / 5, 5
 # A merge rewords; this share of a line's words, with all its numbers, shows that the line was carried over.
 REWORDED_SHARE = 0.7
-
-_LABELS = re.compile(r" \((?:told|agreed|inferred|since)\b[^()]*\)")
 
 
 def too_much_lost(records: list[Record], ws: Workspace, before: Draft, after: Draft) -> list[tuple[Record, str]]:
@@ -47,7 +46,7 @@ def _takes_text(record: Record, before: Draft) -> bool:
         return False
     if record.role is Role.WORKING and occurrences(section_text(before.text(item.path), NOW), item.current):
         return False
-    return record.role is not Role.RELATIONSHIP
+    return record.role not in (Role.RELATIONSHIP, Role.OBSERVATIONS) or not item.kind
 
 
 def _lost_lines(record: Record, records: list[Record], after: Draft) -> list[str]:
@@ -69,7 +68,7 @@ def _lost_lines(record: Record, records: list[Record], after: Draft) -> list[str
     taken = record.item.current
     for generated in pointer_lines(record.path, taken).values() if record.role in (Role.WORKING, Role.INDEX) else ():
         taken = taken.replace(generated, "")
-    return [line for line in statements(_LABELS.sub("", taken)) if not survives(line)]
+    return [line for line in statements(without_labels(taken)) if not survives(line)]
 
 
 def _recently_applied(ws: Workspace) -> list[Record]:

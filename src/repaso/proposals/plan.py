@@ -10,24 +10,24 @@ from repaso.proposals.workspace import Workspace
 from repaso.words import covered
 
 
-def plan(records: list[Record], ws: Workspace) -> None:
-    """Leaves each record deferred (to be applied), queued, stale or rejected. Nothing is written."""
+def plan(records: list[Record], ws: Workspace) -> Draft:
+    """Leaves each record deferred (to be applied), queued, stale or rejected, and returns the store as it would be."""
     before, after = Draft(ws.store), Draft(ws.store)
     waiting = ws.ledger.queue()
     while True:
         after.rewind(0)
         queue = list(waiting)
         for unit in units(records):
-            _place(unit, queue, after, ws)
+            place(unit, queue, after, ws)
         held = too_much_lost([record for record in records if record.status is Status.DEFERRED], ws, before, after)
         if not held:
-            return
+            return after
         # Holding one item back can change what the others find, so the plan is made again.
         for record, why in held:
             record.amend(question=why)
 
 
-def _place(unit: list[Record], queue: list[Record], draft: Draft, ws: Workspace) -> None:
+def place(unit: list[Record], queue: list[Record], draft: Draft, ws: Workspace) -> None:
     if failed := next((record for record in unit if not record.alive), None):
         refuse(unit, failed, Refusal(failed.verdict, failed.status, failed.known))
         return
@@ -47,15 +47,18 @@ def _place(unit: list[Record], queue: list[Record], draft: Draft, ws: Workspace)
 
 
 def _is_twin(record: Record, queued: Record) -> bool:
+    if record.item.withdraws and record.item.withdraws == queued.id:
+        return True
     if record.status is Status.QUEUED:
         return same_change(record, queued)
     # Nor may a change that waits for the person take effect by way of a note.
-    alike = same_words(record, queued) or covered(queued.item.proposed, record.item.proposed) > 0.5
+    similar = same_words(record, queued) or covered(queued.item.proposed, record.item.proposed) > 0.5
     adds = record.item.action == "add" and bool(queued.item.proposed)
-    return adds and record.role in KNOWLEDGE and record.item.kind != "story" and alike and same_quotes(record, queued)
+    return adds and record.role in KNOWLEDGE and record.item.kind != "story" and similar and same_quotes(record, queued)
 
 
 def _updates(record: Record, queued: Record) -> bool:
     """The person has since said something else about the same text."""
     later = bool(queued.id) and record.said > queued.said
-    return later and record.item.action == queued.item.action == "replace" and not same_words(record, queued)
+    same_text = record.item.action == queued.item.action == "replace" or record.item.withdraws == queued.id
+    return later and same_text and not same_words(record, queued)

@@ -16,7 +16,7 @@ from repaso.proposals.item import Basis, Record, Refusal, Status
 from repaso.proposals.ledger import Dismissal
 from repaso.proposals.workspace import Workspace
 from repaso.state.database import keep_fact, recall_fact, transaction
-from repaso.words import all_words, covered, squash, stems
+from repaso.words import alike, all_words, covered, squash, stems
 
 _RETELLINGS = (Role.STORY, Role.RELATIONSHIP)
 
@@ -27,18 +27,29 @@ def _nested(one: str, other: str) -> bool:
 
 
 def same_words(one: Record, other: Record) -> bool:
-    return bool(words := stems(one.item.proposed)) and words == stems(other.item.proposed)
+    return bool(stems(one.item.proposed)) and alike(one.item.proposed, other.item.proposed, share=1)
 
 
 def same_quotes(one: Record, other: Record) -> bool:
     return any(mine.overlaps(theirs) for mine in one.sources for theirs in other.sources)
 
 
+def _different_parts(one: Record, other: Record) -> bool:
+    """One quote can hold two things, as a list does. Then each addition takes other words from it."""
+    quoted = " ".join(source.quote for source in (*one.sources, *other.sources))
+    texts = [record.item.proposed for record in (one, other)]
+    mine, theirs = (stems(text) & stems(quoted) for text in texts)
+    if not (mine - theirs and theirs - mine):
+        return False
+    return not mine & theirs or all(_nested(text, quoted) for text in texts)
+
+
 def same_change(one: Record, other: Record) -> bool:
     """However it is worded: the same target and current text, or for additions, overlapping quotes."""
     actions = {one.item.action, other.item.action}
     if "add" in actions:
-        return actions <= {"add", "replace"} and (same_quotes(one, other) or same_words(one, other))
+        same_source = same_quotes(one, other) and not _different_parts(one, other)
+        return actions <= {"add", "replace"} and (same_source or same_words(one, other))
     if one.path != other.path:
         return False
     return _nested(one.item.current, other.item.current) if actions <= {"replace", "remove"} else len(actions) == 1
@@ -53,7 +64,12 @@ class Precedent:
         return self._ws.ledger.dismissals("dismissed_by = 'person'")
 
     def check(self, record: Record) -> None:
+        # Counters, pointers and the summary are kept current: undoing one update is no verdict on the next.
+        if record.item.action in ("stamp", "arrange") or record.role is Role.RELATIONSHIP:
+            return
         self._stays_gone(record)
+        if record.role is Role.DAY and record.item.kind:
+            self._is_new_to_the_journal(record)
         if record.basis not in (Basis.CARRIED, Basis.BOOKKEEPING) and not record.only_carries:
             self._is_not_outdated(record)
 
@@ -65,9 +81,14 @@ class Precedent:
             comparable = earlier.only_carries == record.only_carries and (not retold or earlier.role is record.role)
             if comparable and same_change(record, earlier) and not _said_since(record, dismissal.time):
                 how = {Status.REJECTED: "rejected", Status.UNDONE: "undid"}.get(earlier.status, "took out")
-                raise Refusal(
-                    f"You {how} this on {self._ws.clock.day(dismissal.time)} ({earlier.id}), and have not said it since."
-                )
+                day = self._ws.clock.day(dismissal.time)
+                raise Refusal(f"You {how} this on {day} ({earlier.id}), and have not said it since.")
+
+    def _is_new_to_the_journal(self, record: Record) -> None:
+        """A model reads again what the rules backend has read."""
+        for entry in self._ws.ledger.citing(source.key for source in record.sources):
+            if entry.path == record.path and entry.status is Status.APPLIED and same_change(record, entry):
+                raise Refusal(f"It is already in {record.path}.", known=True)
 
     def _is_not_outdated(self, record: Record) -> None:
         if record.role not in KNOWLEDGE or record.item.kind == "story":
@@ -129,7 +150,7 @@ def track_effect(ws: Workspace, draft: Draft, paths: Iterable[str], when: str, b
 def _holds(record: Record, plain: str | None) -> bool:
     if record.item.action in ("archive", "move"):
         return plain is None
-    if record.item.bookkeeping and record.item.kind != "observation":
+    if record.item.bookkeeping:
         return True
     if record.item.action == "remove":
         return squash(without_links(record.item.current)) not in (plain or "") or not record.lost

@@ -1,6 +1,6 @@
 """A cycle's questions to the model. They are stored when first put, so that a paused cycle resumes unchanged."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
@@ -64,7 +64,7 @@ class Questions:
         self.judged = client.backend.judges
         self.asked = 0
         self.problems: list[str] = []
-        self._dealt_with: dict[str, set[str]] = {}
+        self._dealt_with: list[tuple[Progress, Collection[str]]] = []
 
     def progress(self, stage: str) -> Progress:
         return progress_of(self._ws, self._client, stage)
@@ -84,8 +84,12 @@ class Questions:
         answered = [answer.batch for answer in answers]
         failed = [batch for batch in batches if batch not in answered and self._unsent is None]
         subjects = {subject for batch in batches for subject in batch.subjects}
-        self._dealt_with[stage] = subjects - {subject for batch in failed for subject in batch.subjects}
+        self.deal_with(self.progress(stage), subjects - {subject for batch in failed for subject in batch.subjects})
         return answers
+
+    def deal_with(self, progress: Progress, subjects: Collection[str]) -> None:
+        """They count as done once the cycle's items are stored."""
+        self._dealt_with.append((progress, subjects))
 
     def answer(self, stage: str, reply: type[T], batches: list[Batch]) -> list[Answered[T]]:
         """Raises Paused if any reply is still to come."""
@@ -112,7 +116,7 @@ class Questions:
 
     def advance(self) -> None:
         """Call in the transaction that stores the cycle's items, so that each message counts exactly once."""
-        for stage, subjects in self._dealt_with.items():
-            self.progress(stage).advance(subjects)
+        for progress, subjects in self._dealt_with:
+            progress.advance(subjects)
         self._ws.db.execute("DELETE FROM batches WHERE cycle = ?", (self.cycle.id,))
-        self._ws.db.execute("DELETE FROM progress WHERE subject LIKE ?", (f"{self.cycle.id}:%",))
+        self._ws.db.execute("DELETE FROM progress WHERE stage = 'check' AND subject LIKE ?", (f"{self.cycle.id}:%",))

@@ -62,7 +62,7 @@ def _mend(record: Record, steps: list[Step], exact: bool, draft: Draft, ws: Work
         text, was_there = draft.read(path), next(step for step in steps if step.path == path).before is not None
         if text is None:
             continue
-        is_husk = not markdown.statements(text) and ws.history.was_created_here(path)
+        is_husk = pointers.says_nothing(path, text) and ws.history.was_created_here(path)
         if is_husk and role_of(path) not in (Role.PROFILE, Role.WORKING) and (not exact or path == record.path):
             pointers.redirect_links(draft, path, None)
             draft.write(path, None, essential=False)

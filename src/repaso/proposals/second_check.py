@@ -2,7 +2,6 @@
 
 import hashlib
 from collections.abc import Iterator
-from itertools import count
 from typing import Annotated, Any
 
 import msgspec
@@ -39,12 +38,13 @@ def needs_judging(record: Record) -> bool:
     return not record.item.bookkeeping and record.role not in UNJUDGED
 
 
-def second_check(records: list[Record], ws: Workspace, questions: Questions) -> None:
+def second_check(records: list[Record], ws: Workspace, questions: Questions) -> bool:
+    """Rejects what does not hold. Returns whether there was anything to check."""
     unchecked = {_key(record, questions): record for record in records if record.alive and needs_judging(record)}
     # A file may change while the cycle is paused, so that more items pass the checks by code than were asked about.
-    for round in count(1):
-        if not unchecked:
-            return
+    round = 0
+    while unchecked:
+        round += 1
         batches = questions.batches(f"check-{round}", lambda: _prepare(unchecked, ws))
         problems = len(questions.problems)
         verdicts = {
@@ -63,6 +63,7 @@ def second_check(records: list[Record], ws: Workspace, questions: Questions) -> 
                     record.amend(question="The second check failed three times, so only code has checked this.")
                 elif record and answered:
                     _take(record, verdicts.get((batch.request.key, number)))
+    return round > 0
 
 
 def _take(record: Record, verdict: Verdict | None) -> None:
@@ -98,6 +99,7 @@ def _case(record: Record, ws: Workspace, index: TypedIndex, room: int) -> dict[s
         "current": clip(item.current, room // 6),
         "proposed": item.proposed,
         "basis": record.basis.word,
+        "kind": item.kind if item.kind in ("story", "contradiction") else "",
         "cited": [_cited(source, ws, context) for source in record.sources],
         "said_later": [] if item.kind == "story" else _said_later(record, ws, index),
     }

@@ -1,5 +1,8 @@
 """From proposed items to decided records: the checks by code, the second check, and the plan."""
 
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+
 import msgspec
 
 from repaso.memory.draft import Draft
@@ -7,8 +10,9 @@ from repaso.memory.store import Unusable, readable
 from repaso.proposals.checks import CHECKS, Case, check_form
 from repaso.proposals.edits import shown_body
 from repaso.proposals.evidence import weigh
-from repaso.proposals.item import Basis, Evidence, Item, Record, Refusal, Status
-from repaso.proposals.plan import plan
+from repaso.proposals.item import Basis, Evidence, Item, Record, Refusal, Status, units
+from repaso.proposals.labels import labelled
+from repaso.proposals.plan import place, plan
 from repaso.proposals.precedent import Precedent
 from repaso.proposals.questions import Questions
 from repaso.proposals.second_check import needs_judging, second_check
@@ -16,24 +20,54 @@ from repaso.proposals.workspace import Workspace
 from repaso.redaction import redact
 
 
-def verify(items: list[Item], ws: Workspace, questions: Questions) -> list[Record]:
-    records = check_by_code(items, ws, questions.judged)
-    if questions.judged:
-        second_check(records, ws, questions)
-        plan(records, ws)
+@dataclass(frozen=True)
+class Aftermath:
+    """The store as a cycle's items will leave it, and those of them that passed."""
+
+    ws: Workspace
+    draft: Draft
+    records: list[Record]
+    questions: Questions
+
+
+Upkeep = Callable[[Aftermath], Iterable[Item]]
+
+
+@dataclass(frozen=True)
+class Proposal:
+    items: list[Item]
+    # Worked out after the items, so that one cycle leaves memory in order and the next finds nothing to do.
+    upkeep: Sequence[Upkeep] = ()
+
+
+def verify(proposal: Proposal, ws: Workspace, questions: Questions) -> list[Record]:
+    """Decides every item. Nothing is written."""
+    precedent = Precedent(ws)
+    records = _check_by_code(proposal.items, ws, Draft(ws.store), precedent, questions.judged)
+    draft = plan(records, ws)
+    if questions.judged and second_check(records, ws, questions):
+        draft = plan(records, ws)
+    for upkeep in proposal.upkeep:
+        items = list(upkeep(Aftermath(ws, draft, [record for record in records if record.alive], questions)))
+        chores = _check_by_code(items, ws, draft, precedent, judged=False)
+        for unit in units(chores):
+            place(unit, [], draft, ws)
+        # Bookkeeping that does not fit, or would touch the profile, is nobody's proposal and nothing to report.
+        records += [chore for chore in chores if chore.status is Status.DEFERRED or not chore.item.bookkeeping]
     return records
 
 
-def check_by_code(items: list[Item], ws: Workspace, judged: bool) -> list[Record]:
-    draft, precedent = Draft(ws.store), Precedent(ws)
+def _check_by_code(items: list[Item], ws: Workspace, draft: Draft, precedent: Precedent, judged: bool) -> list[Record]:
     records = [Record(_without_secrets(item), Status.DEFERRED) for item in items]
     for record in records:
         try:
             _examine(record, ws, draft, judged)
             precedent.check(record)
-        except (Refusal, Unusable) as refusal:
+        except Refusal as refusal:
             record.settle(Status.REJECTED, str(refusal))
-    plan(records, ws)
+            record.known = refusal.known
+        except Unusable as error:
+            record.settle(Status.REJECTED, str(error))
     return records
 
 
@@ -67,16 +101,3 @@ def _examine(record: Record, ws: Workspace, draft: Draft, judged: bool) -> None:
         for check in CHECKS:
             check(case)
     record.text = labelled(record)
-
-
-def labelled(record: Record) -> str:
-    """The proposed text as it will be written. What is inferred always says so."""
-    item = record.item
-    text = item.proposed.strip("\r\n").rstrip()
-    marked = record.basis.inferred and "(inferred" not in text
-    labels = [record.basis.word] * (marked or (item.show_basis and record.basis in (Basis.TOLD, Basis.AGREED)))
-    if not text or item.action not in ("add", "replace"):
-        return text
-    if labels := [*labels, *item.labels]:
-        text += ("\n" if text.endswith(("```", "~~~")) else " ") + f"({', '.join(labels)})"
-    return f"{text} <!-- {item.comment} -->" if item.comment else text

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from repaso.clock import Clock
 from repaso.conversations.archive import Archive
@@ -25,18 +25,17 @@ class Workspace:
     db: Database
     store: Store
     warnings: list[str] = field(default_factory=list)
+    horizon: str = FOREVER  # Messages later than this are ignored.
+    idle_since: str = FOREVER  # Conversations that went on after this are left for later.
 
     def __post_init__(self) -> None:
+        if self.clock.fixed:
+            self.horizon = min(self.horizon, self.clock.stamp())
         self.archive = Archive(self.db)
         self.projects = Projects(self.db)
         self.log = Log(self.db)
         self.ledger = Ledger(self.db)
         self.history = History(self.db)
-
-    @property
-    def horizon(self) -> str:
-        """Messages later than this are ignored. There is a limit only when acting as of a given time."""
-        return self.clock.stamp() if self.clock.fixed else FOREVER
 
     def warn(self, warning: str) -> None:
         if warning not in self.warnings:
@@ -55,6 +54,6 @@ def rehearsal(real: Workspace) -> Iterator[Workspace]:
     """A dry run takes the same road as any other. Its files stay in memory and its records are rolled back."""
     real.db.execute("BEGIN IMMEDIATE")
     try:
-        yield Workspace(real.settings, real.clock, real.db, Rehearsal(real.store.root, Repository()), real.warnings)
+        yield replace(real, store=Rehearsal(real.store.root, Repository()))
     finally:
         real.db.rollback()

@@ -17,6 +17,10 @@ class Progress:
         """SQL that holds for the subjects that are neither answered nor set aside."""
         return f"NOT EXISTS (SELECT 1 FROM progress WHERE stage = '{self.stage}' AND subject = {column} AND settled)"
 
+    def still_open(self, subjects: Collection[str]) -> list[str]:
+        query = f"SELECT value FROM json_each(?) WHERE {self.open_condition('value')}"
+        return [row[0] for row in self._db.execute(query, (json.dumps(list(subjects)),))]
+
     def advance(self, subjects: Collection[str]) -> None:
         self._db.executemany(
             "INSERT OR REPLACE INTO progress (stage, subject, settled) VALUES (?, ?, 1)",

@@ -8,7 +8,7 @@ CREATE TABLE cycles (
     phase TEXT NOT NULL,             -- asking, applying or closed
     status TEXT NOT NULL,            -- waiting, done or failed
     backend TEXT NOT NULL,
-    input TEXT NOT NULL,             -- what a rerun must match to resume it
+    input TEXT NOT NULL,             -- how far its messages go; for apply the file's digest; for undo its target
     problem TEXT NOT NULL DEFAULT ''
 );
 
@@ -84,6 +84,9 @@ CREATE TABLE proposal_files (week TEXT PRIMARY KEY, digest TEXT NOT NULL, has_bo
 
 -- The periods for which a scheduled cycle has succeeded.
 CREATE TABLE successes (kind TEXT NOT NULL, period TEXT NOT NULL, time TEXT NOT NULL, PRIMARY KEY (kind, period));
+
+-- When repaso first saw each note that has no dates of its own. A file's mtime says nothing about its use.
+CREATE TABLE first_seen (path TEXT PRIMARY KEY, day TEXT NOT NULL);
 
 -- Working folders, and the project that each belongs to. A name is given once, and names the project's card.
 CREATE TABLE projects (folder TEXT PRIMARY KEY, root TEXT NOT NULL, name TEXT NOT NULL);

@@ -1,0 +1,44 @@
+"""The days on which the person used an agent. Memory ages by these, so a holiday ages nothing."""
+
+from bisect import bisect_right
+from datetime import date
+from functools import cached_property
+
+from repaso.proposals.workspace import Workspace
+
+
+class Activity:
+    def __init__(self, ws: Workspace) -> None:
+        self._ws = ws
+        self._until = min(ws.horizon, ws.clock.stamp())
+
+    @cached_property
+    def days(self) -> list[date]:
+        # Every time zone's offset is a whole number of quarter hours, so one message stands for its quarter.
+        times = self._ws.db.execute(
+            """SELECT min(time) FROM messages WHERE speaker = 'human' AND time <= ? AND NOT withdrawn
+               GROUP BY substr(time, 1, 13), substr(time, 15, 2) / 15""",
+            (self._until,),
+        )
+        return sorted({self._ws.clock.day(time) for (time,) in times})
+
+    @property
+    def last_day(self) -> date:
+        return self.days[-1] if self.days else date.min
+
+    def since(self, day: date) -> int:
+        """How many active days came after that one."""
+        return len(self.days) - bisect_right(self.days, day)
+
+    @cached_property
+    def projects(self) -> dict[str, date]:
+        """The last active day of each."""
+        return {self._ws.projects.name(folder): day for folder, day in self._last_days("project")}
+
+    @cached_property
+    def agents(self) -> dict[str, date]:
+        return dict(self._last_days("agent"))
+
+    def _last_days(self, column: str) -> list[tuple[str, date]]:
+        query = f"SELECT {column}, max(time) FROM messages WHERE speaker = 'human' AND time <= ? GROUP BY 1 ORDER BY 2"
+        return [(name, self._ws.clock.day(time)) for name, time in self._ws.db.execute(query, (self._until,))]

@@ -1,0 +1,47 @@
+"""The messages that a stage has yet to deal with."""
+
+from collections import defaultdict
+from datetime import date, timedelta
+
+from repaso.clock import stamp
+from repaso.conversations.archive import is_excluded
+from repaso.conversations.message import Message
+from repaso.proposals.workspace import FOREVER, Workspace
+from repaso.state.database import keep_fact, recall_fact
+from repaso.state.progress import Progress
+
+# A conversation that never goes idle is still learned from, this much later.
+PATIENCE = timedelta(days=1)
+
+
+def learning_since(ws: Workspace) -> str:
+    """Messages before this are archived and searchable, and not learned from."""
+    first_run = stamp(ws.clock.now() - timedelta(days=ws.settings.conversations.first_run_days))
+    return recall_fact(ws.db, "learning-since") or first_run
+
+
+def fix_learning_since(ws: Workspace, since: date | None) -> None:
+    """The first run fixes it. After that it only moves back, when the person asks."""
+    keep_fact(ws.db, "learning-since", min(learning_since(ws), ws.clock.start_of(since) if since else FOREVER))
+
+
+def waiting_conversations(ws: Workspace, progress: Progress) -> list[list[Message]]:
+    """Oldest first. A conversation that moved between projects counts as one for each."""
+    messages = ws.archive.select(
+        f"""time BETWEEN :since AND :horizon AND speaker != 'scripted' AND {progress.open_condition("messages.id")}
+        AND conversation IN (SELECT conversation FROM messages WHERE speaker = 'human')
+        AND (time <= :overdue
+             OR conversation NOT IN (SELECT conversation FROM messages WHERE time > :idle AND time <= :now))""",
+        {
+            "since": learning_since(ws),
+            "horizon": ws.horizon,
+            "idle": ws.idle_since,
+            "now": stamp(ws.clock.now() + PATIENCE),
+            "overdue": stamp(ws.clock.now() - PATIENCE),
+        },
+    )
+    conversations = defaultdict(list)
+    for message in messages:
+        if not is_excluded(message, ws.settings.conversations):
+            conversations[message.conversation, ws.projects.name(message.project)].append(message)
+    return list(conversations.values())

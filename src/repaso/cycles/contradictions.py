@@ -1,0 +1,84 @@
+"""A model finds lines that disagree. Which is newer is a matter of record, so code settles that, or asks."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from repaso.cycles.view import View
+from repaso.memory.header import as_date
+from repaso.memory.layout import Role, role_of
+from repaso.memory.markdown import BULLET, occurrences
+from repaso.proposals.evidence import records_behind
+from repaso.proposals.item import Evidence, Item
+from repaso.proposals.labels import LABELS, without_labels
+from repaso.proposals.workspace import Workspace
+
+_AS_OF = re.compile(r"\bas of (\d{4}-\d\d-\d\d)", re.IGNORECASE)
+
+
+class Line(Struct):
+    path: str
+    line: str
+
+
+class Contradiction(Struct):
+    reason: str
+    likelier: Line
+    other: Line
+
+
+@dataclass(frozen=True)
+class _Side:
+    path: str
+    line: str  # With its labels, without its bullet.
+    time: str  # When it was said; empty if that is not known.
+    words: tuple[Evidence, ...]
+    inferred: bool
+
+
+def resolve(found: Contradiction, group: str, view: View, ws: Workspace) -> Iterator[Item]:
+    kept, dropped = _side(found.likelier, view, ws), _side(found.other, view, ws)
+    if kept is None or dropped is None or (kept.path, kept.line) == (dropped.path, dropped.line):
+        yield Item("replace", found.other.path, found.other.line, malformed="It does not quote two lines of memory.")
+        return
+    if kept.time and dropped.time > kept.time:
+        kept, dropped = dropped, kept
+    settled = bool(dropped.time) and kept.time > dropped.time and not kept.inferred
+    question = f"It disagrees with {kept.path}, and nothing on record shows which is right. Reject to keep both."
+    item = Item(
+        "replace",
+        dropped.path,
+        dropped.line,
+        without_labels(kept.line),
+        group=group,
+        reason=found.reason,
+        evidence=(*kept.words, Evidence(kept.line, file=kept.path)),
+        question="" if settled else question,
+        kind="contradiction",
+        show_basis=role_of(dropped.path) is Role.PROFILE,
+        labels=(f"as of {ws.clock.day(kept.time)}",) if kept.time else (),
+    )
+    if kept.path == dropped.path:
+        # The surviving line takes the other's place, so it is not left standing twice.
+        yield replace(item, action="remove", current=kept.line, proposed="", kind="twin")
+    yield item
+
+
+def _side(quoted: Line, view: View, ws: Workspace) -> _Side | None:
+    path = view.path(quoted.path)
+    text, line = view.draft.text(path), quoted.line.strip()
+    places = occurrences(text, line[bullet.end() :] if (bullet := BULLET.match(line)) else line) if line else []
+    if len(places) != 1:
+        return None
+    start, end = places[0]
+    line = text[start:end] + (labels[0] if (labels := LABELS.match(text, end)) else "")
+    origin = max(records_behind(line, path, ws), key=lambda record: record.said, default=None)
+    if origin and origin.said:
+        words = tuple(Evidence(source.quote, source.message) for source in origin.sources if source.message)
+        return _Side(path, line, origin.said, words, origin.basis.inferred)
+    dated = as_date(found[1]) if (found := _AS_OF.search(line)) else None
+    return _Side(path, line, ws.clock.start_of(dated) if dated else "", (), "(inferred" in line)

@@ -1,0 +1,84 @@
+"""Daily: from the journal's new entries to notes, cards and the profile; then the housekeeping."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Annotated
+
+from msgspec import Meta, Struct
+from msgspec.structs import replace
+
+from repaso.cycles import observations, reminders, usage, working
+from repaso.cycles.changes import Change, Quote, evidence_of, items_from
+from repaso.cycles.journal import day_said, entry_text, shown_entry, shown_evidence, waiting_entries, with_dates
+from repaso.cycles.produced import shown_produced
+from repaso.cycles.profile import with_room_made
+from repaso.cycles.related import link_related
+from repaso.cycles.view import Task, View, within
+from repaso.memory.layout import TOPICS, card_file, role_of
+from repaso.memory.markdown import occurrences
+from repaso.models.prompts import size_of
+from repaso.proposals.item import Item, Record
+from repaso.proposals.questions import Batch, Questions, pack
+from repaso.proposals.verify import Proposal, Upkeep
+from repaso.proposals.workspace import Workspace
+
+ENTRIES_PER_REQUEST = 60
+HOUSEKEEPING: list[Upkeep] = [observations.clear, link_related, working.turn_over, working.arrange]
+
+
+class Repeat(Struct):
+    path: str
+    line: Annotated[str, Meta(description="Copied from that file.")]
+    evidence: list[Quote]
+
+
+class Lessons(Struct):
+    items: list[Change]
+    repeats: list[Repeat] = []
+    done: list[reminders.Done] = []
+
+
+def propose(ws: Workspace, questions: Questions) -> Proposal:
+    view, items = View(ws), list[Item]()
+    for answer in questions.ask("daily", Lessons, lambda: _batches(ws, questions, view)):
+        items += items_from(answer.reply.items, answer.bad, answer.batch, view, ws)
+        items += reminders.closings(answer.reply.done, view.draft)
+        items += [
+            Item("add", said.path, proposed=said.line, evidence=evidence_of(said.evidence), kind="repeat")
+            for said in answer.reply.repeats
+            if said.line.strip() and occurrences(view.draft.text(view.path(said.path)), said.line)
+        ]
+    if not questions.judged:
+        items = [_dated(item, ws) for item in items]
+    items, joined = with_room_made(observations.count_sightings(items, ws, view.draft), view, ws, questions)
+    return Proposal(items, [*joined, usage.count_reads, reminders.clear_done, *HOUSEKEEPING])
+
+
+def _dated(item: Item, ws: Workspace) -> Item:
+    if role_of(item.path) not in TOPICS:
+        return item
+    return replace(item, proposed=with_dates(item.proposed, day_said(item.evidence, ws)))
+
+
+def _batches(ws: Workspace, questions: Questions, view: View) -> Iterator[Batch]:
+    by_project: dict[str, list[Record]] = defaultdict(list)
+    for record in waiting_entries(ws, questions.progress("daily")):
+        by_project[record.item.project].append(record)
+    task = Task(ws, "daily", Lessons)
+    for project, records in by_project.items():
+        shown = {r.id: {**shown_entry(r, ws), "evidence": within(shown_evidence(r), task.input_room // 2)} for r in records}
+        # One request a project: the next cycle's must see the notes that this one's make, or it would make twins.
+        ids = next(pack(list(shown)[:ENTRIES_PER_REQUEST], lambda id: size_of(shown[id]), task.input_room))  # noqa: B023
+        entries = records[: len(ids)]
+        texts = [entry_text(record) for record in entries]
+        messages = {source.message for record in entries for source in record.sources}
+        material = {
+            "project": project,
+            "card": project and card_file(project),
+            **view.around(texts, project, task.files_room),
+            "observations": observations.shown_observations(" ".join(texts), ws, task.lists_room // 2),
+            "proposed_before": shown_produced(messages, ws, task.lists_room // 3),
+            "open_reminders": within(reminders.shown_reminders(view.draft), task.lists_room // 6),
+            "entries": [shown[id] for id in ids],
+        }
+        yield task.batch(material, ids, project)

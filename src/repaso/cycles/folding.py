@@ -1,0 +1,62 @@
+"""Old days fold into their month's summary and move to the archive.
+
+No model is asked: reflect has already weighed each entry, and an entry that is copied cannot be misquoted.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
+
+from repaso.cycles.activity import Activity
+from repaso.memory.draft import Draft
+from repaso.memory.layout import STORY, Role, day_of, month_file
+from repaso.memory.links import without_links
+from repaso.memory.markdown import section_text, statements
+from repaso.memory.store import readable
+from repaso.proposals.checks import check_text
+from repaso.proposals.edits import is_stated
+from repaso.proposals.item import Item, Refusal
+from repaso.proposals.labels import without_labels
+from repaso.proposals.verify import Aftermath
+
+KEPT = "Kept from the days"
+SHARE = 1 / 5
+_SALIENCE = re.compile(r"\bsalience (\d)\)")
+
+
+def fold_old_days(after: Aftermath) -> Iterator[Item]:
+    months, last_day = after.ws.settings.memory.fold_months, Activity(after.ws).last_day
+    by_month = defaultdict(list)
+    for path in after.draft.paths({Role.DAY}):
+        day = day_of(path)
+        # A month folds whole, once its last day is old enough.
+        if day and (last_day.year - day.year) * 12 + last_day.month - day.month > months:
+            by_month[f"{day:%Y-%m}"].append(path)
+    for month, paths in by_month.items():
+        summary, reason = month_file(month), f"The days of {month} are more than {months} months old."
+        kept = _worth_keeping(paths, summary, after.draft) or [f"- The days of {month} are in the archive."]
+        for line in kept:
+            yield Item("add", summary, proposed=line, section=KEPT, group=month, reason=reason, kind="fold", bookkeeping=True)
+        for path in paths:
+            yield Item("archive", path, group=month, reason=reason, kind="fold", bookkeeping=True)
+
+
+def _worth_keeping(paths: list[str], summary: str, draft: Draft) -> list[str]:
+    """The weightiest lines that, with the month's story, stay within their share of the days' size."""
+    text = draft.text(summary)
+    room = SHARE * sum(len(draft.text(path)) for path in paths) - len(section_text(text, STORY))
+    weights: dict[str, tuple[int, bool]] = {}
+    for path in paths:
+        for line in statements(readable(draft.text(path))):
+            inferred, salience = "(inferred" in line, _SALIENCE.search(line)
+            short = f"- {day_of(path)}: {without_links(without_labels(line))}" + " (inferred)" * inferred
+            with suppress(Refusal):
+                check_text(short)
+                weights[short] = (int(salience[1]) if salience else 2, not inferred)
+    kept: list[str] = []
+    for line in sorted(weights, key=lambda line: weights[line], reverse=True):
+        if len(line) < room and not is_stated("\n".join([text, *kept]), line):
+            kept.append(line)
+            room -= len(line) + 1
+    return sorted(kept, key=lambda line: line[:12])

@@ -1,0 +1,103 @@
+"""The journal: one line for each thing that happened, in the file of the local day on which it was said."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from datetime import date, timedelta
+from typing import Any
+
+from repaso.conversations.message import Message
+from repaso.memory.layout import Role, day_file
+from repaso.proposals.item import Evidence, Item, Record
+from repaso.proposals.verify import Aftermath
+from repaso.proposals.workspace import Workspace
+from repaso.state.progress import Progress
+from repaso.words import clip, fold
+
+_OFFSETS = {"anteayer": -2, "yesterday": -1, "ayer": -1, "tomorrow": 1, "manana": 1, "pasado manana": 2}
+_RELATIVE_DAY = re.compile(
+    r"""`[^`]*` | "[^"]*" | \b(?:before|after|antes\ de|la|las|esta|una|cada|media)\ (?:yesterday|tomorrow|ayer|mañana)
+    | (?<![\w/-])(?P<day>anteayer|yesterday|ayer|tomorrow|(?:pasado\ )?mañana)(?![\w/-])""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_HABITUAL = re.compile(r"\b(?:always|never|every|each|daily|siempre|nunca|cada|todos los)\b", re.IGNORECASE)
+
+
+def with_dates(text: str, day: date) -> str:
+    """A "yesterday" is wrong from the next day on. In a habit ("the report always covers yesterday") it is no date."""
+    if _HABITUAL.search(text):
+        return text
+    return _RELATIVE_DAY.sub(
+        lambda found: str(day + timedelta(_OFFSETS[fold(found["day"])])) if found["day"] else found[0], text
+    )
+
+
+def day_said(evidence: Iterable[Evidence], ws: Workspace) -> date:
+    times = [message.time for cited in evidence if (message := ws.archive.get(cited.message))]
+    return ws.clock.day(max(times)) if times else ws.clock.today()
+
+
+def journal_item(kind: str, text: str, salience: int, evidence: tuple[Evidence, ...], project: str, ws: Workspace) -> Item:
+    day, salience = day_said(evidence, ws), min(max(salience, 1), 5)
+    text = " ".join(text.split()).removeprefix("- ")
+    return Item(
+        "add",
+        day_file(day),
+        proposed=text and "- " + (text if kind == "preference" else with_dates(text, day)),
+        evidence=evidence,
+        observed=kind == "habit",
+        kind=kind,
+        project=project,
+        salience=salience,
+        show_basis=True,
+        labels=tuple(filter(None, (kind, project, f"salience {salience}"))),
+        comment=" ".join(dict.fromkeys(cited.message for cited in evidence)),
+    )
+
+
+def mark_active_days(messages: list[Message], after: Aftermath) -> Iterator[Item]:
+    """A day with nothing to note still gets its file, so that a missing file always means a day not yet read."""
+    projects = defaultdict(set)
+    for message in messages:
+        if message.speaker == "human":
+            projects[day_file(after.ws.clock.day(message.time))].add(after.ws.projects.name(message.project))
+    for path, names in projects.items():
+        if not after.draft.exists(path) and not after.draft.exists(f"archive/{path}"):
+            text = f"Active in {', '.join(sorted(names - {''}))}." if any(names) else "An active day."
+            yield Item("add", path, proposed=text, reason="There were conversations that day.", bookkeeping=True)
+
+
+def waiting_entries(ws: Workspace, progress: Progress) -> list[Record]:
+    """The entries that still stand in the journal and that the stage has not dealt with, in the order of saying."""
+    records = ws.ledger.select(
+        f"status = 'applied' AND role = ? AND dismissed IS NULL AND {progress.open_condition('items.id')}"
+        " AND json_extract(body, '$.item.bookkeeping') IS NULL",
+        [Role.DAY],
+    )
+    return sorted((record for record in records if "" < record.said <= ws.horizon), key=lambda record: record.said)
+
+
+def entry_text(record: Record) -> str:
+    return record.item.proposed.removeprefix("- ")
+
+
+def shown_entry(record: Record, ws: Workspace) -> dict[str, Any]:
+    return {
+        "day": f"{ws.clock.local(record.said):%a %Y-%m-%d}",
+        "kind": record.item.kind,
+        "basis": record.basis.word,
+        "salience": record.item.salience,
+        "text": clip(entry_text(record), 1_000),
+    }
+
+
+def shown_evidence(record: Record) -> list[dict[str, str]]:
+    return [
+        {
+            "message": source.message,
+            "speaker": "person" if source.speaker == "human" else "assistant",
+            "quote": source.quote,
+        }
+        for source in record.sources
+        if source.message
+    ]

@@ -1,0 +1,81 @@
+"""Monthly: forgetting, contradictions, a better grouping, and the month's story."""
+
+from collections.abc import Iterator
+from pathlib import PurePosixPath
+
+from msgspec import Struct
+
+from repaso.cycles import stories, working
+from repaso.cycles.contradictions import Contradiction, resolve
+from repaso.cycles.decay import fade
+from repaso.cycles.folding import fold_old_days
+from repaso.cycles.rounds import next_rounds
+from repaso.cycles.view import Task, View
+from repaso.memory.layout import PROFILE, Role
+from repaso.memory.markdown import statements
+from repaso.proposals.item import Evidence, Item
+from repaso.proposals.questions import Batch, Questions
+from repaso.proposals.verify import Proposal
+from repaso.proposals.workspace import Workspace
+from repaso.words import slug
+
+ROUNDS = 4
+# With fewer loose notes than this, folders would only hide them.
+LOOSE_NOTES = 15
+
+
+class Folder(Struct):
+    reason: str
+    name: str
+    notes: list[str]
+
+
+class Audit(Struct):
+    contradictions: list[Contradiction]
+    folders: list[Folder] = []
+
+
+def propose(ws: Workspace, questions: Questions) -> Proposal:
+    items: list[Item] = []
+    if questions.judged:
+        view = View(ws)
+        with questions.together():
+            answers = questions.ask("monthly", Audit, lambda: _batches(ws, questions, view))
+            told = stories.of_months(ws, questions, view.draft)
+        found = [contradiction for answer in answers for contradiction in answer.reply.contradictions]
+        items += [item for number, pair in enumerate(found) for item in resolve(pair, f"conflict-{number}", view, ws)]
+        items += [item for answer in answers for folder in answer.reply.folders for item in _moves(folder, view)]
+        items += told
+    return Proposal(items, [fade, fold_old_days, stories.link_down, working.arrange])
+
+
+def _loose_notes(view: View) -> list[str]:
+    return [path for path in view.draft.paths({Role.NOTE}) if path.count("/") == 1 and not view.draft.is_profile(path)]
+
+
+def _batches(ws: Workspace, questions: Questions, view: View) -> Iterator[Batch]:
+    task, loose = Task(ws, "monthly", Audit), _loose_notes(view)
+    folders = sorted({path.split("/")[1] for path in view.draft.paths({Role.NOTE}) if path.count("/") > 1})
+    for number, round in enumerate(next_rounds(questions.progress("monthly"), view, ws, ROUNDS)):
+        regroup = number == 0 and len(loose) >= LOOSE_NOTES
+        material = {
+            "files": view.files([*PROFILE, *round.paths], "", task.input_room),
+            "loose_notes": view.names(loose) if regroup else [],
+            "folders": view.names(folders) if regroup else [],
+        }
+        yield task.batch(material, round.subjects)
+
+
+def _moves(folder: Folder, view: View) -> Iterator[Item]:
+    name, loose = slug(folder.name.removeprefix("notes/")), set(_loose_notes(view))
+    for path in dict.fromkeys(folder.notes) if name else ():
+        if path in loose and (lines := statements(view.text(path))):
+            yield Item(
+                "move",
+                path,
+                proposed=f"notes/{name}/{PurePosixPath(path).name}",
+                group=f"folder-{name}",
+                reason=folder.reason,
+                evidence=(Evidence(lines[0], file=path),),
+                question="How your notes are grouped is for you to say.",
+            )

@@ -1,0 +1,104 @@
+"""Reflect: what happened in each conversation goes into the journal; corrections and dated tasks go on at once."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+from msgspec.structs import replace
+
+from repaso.cycles import relationship, reminders
+from repaso.cycles.backlog import waiting_conversations
+from repaso.cycles.changes import Quote, completed, evidence_of
+from repaso.cycles.journal import journal_item, mark_active_days
+from repaso.cycles.profile import with_room_made
+from repaso.cycles.settle import overtaken
+from repaso.cycles.talk import lots
+from repaso.cycles.usage import bring_back
+from repaso.cycles.view import Task, View, within
+from repaso.memory.draft import Draft
+from repaso.models.prompts import size_of
+from repaso.memory.layout import RULES, USER
+from repaso.memory.markdown import BULLET, lines_of, occurrences
+from repaso.proposals.item import Item
+from repaso.proposals.labels import without_labels
+from repaso.proposals.questions import Batch, Questions
+from repaso.proposals.submitted import malformed
+from repaso.proposals.verify import Proposal, Upkeep
+from repaso.proposals.workspace import Workspace
+
+Kind = Literal["decision", "correction", "preference", "fact", "lesson", "outcome", "task", "idea", "thread", "habit"]
+
+
+class Rule(Struct):
+    text: str
+    replaces: Annotated[str, Meta(description="The line of `rules` that it overturns; else empty.")] = ""
+
+
+class Due(Struct):
+    task: str
+    date: Annotated[str, Meta(description="YYYY-MM-DD")]
+    owner: Literal["person", "agent"] = "person"
+
+
+class Entry(Struct, kw_only=True):
+    evidence: list[Quote]
+    kind: Kind
+    text: str
+    salience: int = 3
+    rule: Rule | None = None
+    reminder: Due | None = None
+
+
+class Reflection(Struct):
+    entries: list[Entry]
+    done: list[reminders.Done] = []
+    rapport: relationship.Rapport | None = None
+
+
+def propose(ws: Workspace, questions: Questions) -> Proposal:
+    answers = questions.ask("reflect", Reflection, lambda: _batches(ws, questions))
+    messages = [message for answer in answers for id in answer.batch.subjects if (message := ws.archive.get(id))]
+    entries = [
+        (entry, journal_item(entry.kind, entry.text, entry.salience, evidence_of(entry.evidence), answer.batch.about, ws))
+        for answer in answers
+        for entry in answer.reply.entries
+    ]
+    dropped = overtaken([item for _, item in entries], [answer.batch for answer in answers], ws, questions)
+    standing = [pair for position, pair in enumerate(entries) if position not in dropped]
+    items = [item for _, item in standing] + [malformed(bad) for answer in answers for bad in answer.bad]
+    joined: list[Upkeep] = []
+    if answers:
+        view = View(ws)
+        items += [follow_up for entry, item in standing for follow_up in _at_once(entry, item, view, ws)]
+        items += reminders.closings([task for answer in answers for task in answer.reply.done], view.draft)
+        items, joined = with_room_made(items, view, ws, questions)
+    rapport = {id: answer.reply.rapport for answer in answers if answer.reply.rapport for id in answer.batch.subjects}
+    upkeep: list[Upkeep] = [partial(mark_active_days, messages), partial(relationship.keep_current, rapport), partial(bring_back, messages)]
+    return Proposal(items, [*joined, *upkeep])
+
+
+def _at_once(entry: Entry, said: Item, view: View, ws: Workspace) -> Iterator[Item]:
+    if entry.reminder:
+        yield reminders.reminder_item(said, entry.reminder.task, entry.reminder.date, entry.reminder.owner, view.draft)
+    if entry.rule and entry.kind != "habit":
+        current, text = (" ".join(line.split()).removeprefix("- ") for line in (entry.rule.replaces, entry.rule.text))
+        path = USER if current and occurrences(view.draft.text(USER), current) else RULES
+        reason = "You corrected the assistant." if entry.kind == "correction" else "You said how you want things done."
+        rule = Item("replace", path, current, text) if current else Item("add", path, "", f"- {text}", "Rules")
+        yield completed(replace(rule, reason=reason, evidence=said.evidence, project=said.project), view, ws)
+
+
+def _batches(ws: Workspace, questions: Questions) -> Iterator[Batch]:
+    if not (conversations := waiting_conversations(ws, questions.progress("reflect"))):
+        return
+    task, draft = Task(ws, "reflect", Reflection, "cheap"), Draft(ws.store)
+    lines = [line for path in (RULES, USER) for line in lines_of(draft.text(path))]
+    lines += [record.text for record in ws.ledger.queue() if record.path in (RULES, USER)]
+    context = {
+        "rules": within((without_labels(line[2:]).strip() for line in lines if BULLET.match(line)), task.lists_room),
+        "open_reminders": within(reminders.shown_reminders(draft), task.lists_room // 2),
+        "rapport_so_far": relationship.shown_summary(draft) if ws.settings.memory.relationship else None,
+    }
+    for lot in lots(conversations, ws, max(task.room - size_of(context), 2_000), with_accounts=True):
+        yield task.batch({"project": lot.project, **context, "conversations": lot.conversations}, lot.messages, lot.project)

@@ -1,0 +1,132 @@
+"""The stories of weeks, months and projects. Each sentence rests on journal entries, and stands or falls alone."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from datetime import date, timedelta
+from pathlib import PurePosixPath
+
+from msgspec import Struct
+
+from repaso.clock import week_of
+from repaso.cycles.journal import shown_entry, waiting_entries
+from repaso.cycles.view import Task, within
+from repaso.cycles.working import written_under
+from repaso.memory.draft import Draft
+from repaso.memory.layout import STORY, Role, card_file, day_file, month_file, week_file
+from repaso.memory.links import link_to
+from repaso.memory.markdown import section_text, statements
+from repaso.memory.pointers import listed_in, live_path
+from repaso.proposals.item import Evidence, Item, Record
+from repaso.proposals.precedent import same_quotes
+from repaso.proposals.questions import Batch, Questions
+from repaso.proposals.verify import Aftermath
+from repaso.proposals.workspace import Workspace
+
+CARD_SENTENCES = 8
+ENTRIES_SHOWN = 150
+
+
+class Sentence(Struct):
+    entries: list[int]
+    text: str
+
+
+class Story(Struct):
+    story: list[Sentence]
+    done: list[Sentence] = []
+    stuck: list[Sentence] = []
+
+
+def of_weeks(ws: Workspace, questions: Questions, draft: Draft) -> list[Item]:
+    return _tell("week", lambda record: week_file(week_of(ws.clock.day(record.said))), ws, questions, draft)
+
+
+def of_months(ws: Workspace, questions: Questions, draft: Draft) -> list[Item]:
+    return _tell("month", lambda record: month_file(f"{ws.clock.day(record.said):%Y-%m}"), ws, questions, draft)
+
+
+def of_projects(ws: Workspace, questions: Questions, draft: Draft) -> list[Item]:
+    return _tell("project", lambda record: record.item.project and card_file(record.item.project), ws, questions, draft)
+
+
+def _tell(scope: str, file_of: Callable[[Record], str], ws: Workspace, questions: Questions, draft: Draft) -> list[Item]:
+    """A story is only ever continued, so each entry is told once, and a late one costs a sentence and not a rewrite."""
+    stage = f"{scope}-story"
+
+    def prepare() -> Iterator[Batch]:
+        by_file, task = defaultdict(list), Task(ws, "story", Story)
+        for record in _tellable(waiting_entries(ws, questions.progress(stage)), ws):
+            by_file[file_of(record)].append(record)
+        for path, records in by_file.items():
+            if path and len(records) > 1:
+                yield _batch(task, scope, path, records, ws, draft)
+
+    items = []
+    for answer in questions.ask(stage, Story, prepare):
+        reply, path = answer.reply, answer.batch.about
+        entries = dict(enumerate(map(ws.ledger.get, answer.batch.subjects), 1))
+        sections = {STORY: reply.story} | ({"Done": reply.done, "Stuck": reply.stuck} if scope == "week" else {})
+        for section, sentences in sections.items():
+            for sentence in sentences:
+                cited = [record for number in sentence.entries if (record := entries.get(number))]
+                text = "- " * (section != STORY) + " ".join(sentence.text.split()).removeprefix("- ")
+                evidence = tuple(Evidence(record.item.proposed, file=record.path) for record in cited)
+                items.append(Item("add", path, proposed=text, section=section, evidence=evidence, kind="story"))
+    return items
+
+
+def _tellable(entries: list[Record], ws: Workspace) -> Iterator[Record]:
+    """A story must not be a way in for what waits for the person's yes, or got their no."""
+    held = ws.ledger.select("status = 'queued' OR (dismissed_by = 'person' AND status != 'applied')") if entries else []
+    held = [record for record in held if record.item.kind not in ("story", "summary") and not record.only_carries]
+    return (entry for entry in entries if entry.item.kind != "habit" and not any(same_quotes(entry, r) for r in held))
+
+
+def _batch(task: Task, scope: str, path: str, records: list[Record], ws: Workspace, draft: Draft) -> Batch:
+    def shown(number: int, record: Record) -> dict[str, object]:
+        return {"entry": number, "project": record.item.project, **shown_entry(record, ws)}
+
+    weightiest = sorted(records, key=lambda record: -record.item.salience)[:ENTRIES_SHOWN]
+    fitting = {entry["id"] for entry in within(({"id": r.id, **shown(0, r)} for r in weightiest), task.input_room)}
+    chosen = [record for record in records if record.id in fitting]
+    material = {
+        "story_of": f"the {scope} {PurePosixPath(path).stem}",
+        "so_far": within(statements(section_text(draft.text(path), STORY))[-CARD_SENTENCES:], task.lists_room),
+        "entries": [shown(number, record) for number, record in enumerate(chosen, 1)],
+    }
+    return task.batch(material, dict.fromkeys(record.id for record in (*chosen, *records)), path)
+
+
+def _told_in(after: Aftermath, role: Role) -> set[str]:
+    return {record.path for record in after.records if record.role is role and record.item.kind in ("story", "fold")}
+
+
+def shorten_cards(after: Aftermath) -> Iterator[Item]:
+    for path in sorted(_told_in(after, Role.CARD)):
+        for record in written_under(STORY, path, after)[:-CARD_SENTENCES]:
+            yield Item("remove", path, record.text, reason="A card keeps the latest part of its story.", bookkeeping=True)
+
+
+def link_down(after: Aftermath) -> Iterator[Item]:
+    """From a month to its weeks, and from a week to its days."""
+    draft, written = after.draft, _told_in(after, Role.STORY)
+    months_of_weeks = {month_file(f"{day:%Y-%m}") for path in written for day in _days_of(path)}
+    for path in sorted(written | set(filter(draft.exists, months_of_weeks))):
+        below = {}
+        for day in _days_of(path):
+            week = week_file(week_of(day))
+            places = [week] * (path != week) + [day_file(day), f"archive/{day_file(day)}"]
+            if target := next(filter(draft.exists, places), None):
+                below[target] = PurePosixPath(target).stem
+        listed = set(map(live_path, listed_in(draft, path)))
+        if lines := ["- " + link_to(path, target, name) for target, name in below.items() if live_path(target) not in listed]:
+            reason = "Links to the weeks and days that it sums up."
+            yield Item("add", path, proposed="\n".join(lines), section="More", reason=reason, kind="link", bookkeeping=True)
+
+
+def _days_of(path: str) -> list[date]:
+    name = PurePosixPath(path).stem
+    if "W" in name:
+        return [date.fromisoformat(f"{name}-{weekday}") for weekday in range(1, 8)]
+    days = (date.fromisoformat(f"{name}-01") + timedelta(offset) for offset in range(31))
+    return [day for day in days if f"{day:%Y-%m}" == name]

@@ -1,0 +1,65 @@
+"""Weekly: holds the person's words against memory and memory against itself, and tells the week's story."""
+
+from collections.abc import Iterator
+
+from repaso.cycles import observations, stories
+from repaso.cycles.backlog import waiting_conversations
+from repaso.cycles.changes import Changes, items_from
+from repaso.cycles.daily import HOUSEKEEPING
+from repaso.cycles.produced import shown_produced
+from repaso.cycles.profile import with_room_made
+from repaso.cycles.rounds import next_rounds
+from repaso.cycles.talk import lots
+from repaso.cycles.view import Task, View
+from repaso.memory.layout import PROFILE, TOPICS, WORKING, card_file, role_of
+from repaso.memory.markdown import statements
+from repaso.proposals.questions import Batch, Questions
+from repaso.proposals.verify import Proposal
+from repaso.proposals.workspace import Workspace
+
+
+def propose(ws: Workspace, questions: Questions) -> Proposal:
+    if not questions.judged:
+        return Proposal([], HOUSEKEEPING)
+    view = View(ws)
+    with questions.together():
+        answers = questions.ask("weekly", Changes, lambda: _review(ws, questions, view))
+        answers += questions.ask("tidy", Changes, lambda: _tidy(ws, questions, view))
+        told = stories.of_weeks(ws, questions, view.draft) + stories.of_projects(ws, questions, view.draft)
+    items = [item for answer in answers for item in items_from(answer.reply.items, answer.bad, answer.batch, view, ws)]
+    items, joined = with_room_made(observations.count_sightings(items, ws, view.draft), view, ws, questions)
+    return Proposal(items + told, [*joined, stories.link_down, stories.shorten_cards, *HOUSEKEEPING])
+
+
+def _review(ws: Workspace, questions: Questions, view: View) -> Iterator[Batch]:
+    progress, task = questions.progress("weekly"), Task(ws, "weekly", Changes)
+    conversations = [talk for talk in waiting_conversations(ws, progress) if any(m.speaker == "human" for m in talk)]
+    for lot in lots(conversations, ws, task.input_room, with_accounts=False):
+        material = {
+            "project": lot.project,
+            "card": lot.project and card_file(lot.project),
+            **view.around(lot.words, lot.project, task.files_room),
+            "observations": observations.shown_observations(" ".join(lot.words), ws, task.lists_room // 3),
+            "proposed_before": shown_produced(lot.messages, ws, task.lists_room * 2 // 3),
+            "conversations": lot.conversations,
+        }
+        yield task.batch(material, lot.messages, lot.project)
+
+
+def _tidy(ws: Workspace, questions: Questions, view: View) -> Iterator[Batch]:
+    task, limit = Task(ws, "tidy", Changes), ws.settings.memory.note_lines
+
+    def is_overgrown(path: str) -> bool:
+        return role_of(path) in TOPICS and len(statements(view.text(path))) > limit
+
+    for round in next_rounds(questions.progress("tidy"), view, ws, most=1, first=is_overgrown):
+        overgrown = [path for path in round.paths if is_overgrown(path)][:1]
+        files = view.files(overgrown, "", task.files_room, each=task.files_room)
+        files += view.files([p for p in (*PROFILE, WORKING, *round.paths) if p not in overgrown], "", task.input_room - 1_000)
+        material = {
+            "files": files,
+            "overgrown": overgrown,
+            "other_notes": view.names(view.draft.paths(TOPICS), files),
+            "proposed_before": shown_produced([file["path"] for file in files], ws, task.lists_room),
+        }
+        yield task.batch(material, round.subjects)

@@ -1,0 +1,80 @@
+"""Keeps MEMORY.md short: what is going on now, and pointers to the notes in use."""
+
+from collections.abc import Iterator
+
+from repaso.cycles.activity import Activity
+from repaso.cycles.usage import Use, uses
+from repaso.memory import markdown
+from repaso.memory.layout import NOW, POINTERS, TOPICS, WORKING, Role, index_for, role_of
+from repaso.memory.links import links_in
+from repaso.memory.pointers import is_indexed, listed_in, pointer_lines
+from repaso.proposals.item import Item, Record
+from repaso.proposals.verify import Aftermath
+from repaso.words import count
+
+NOW_SHARE = 0.2
+# Left free for the heading over the pointers, and for the pointers to the indexes.
+RESERVED_LINES = 7
+
+
+def written_under(section: str, path: str, after: Aftermath) -> list[Record]:
+    """The lines there that repaso wrote, oldest first. What the person wrote is never turned over."""
+    text = markdown.section_text(after.draft.text(path), section)
+    records = after.ws.ledger.in_effect(path) + [record for record in after.records if record.path == path]
+    written = [record for record in records if record.said and record.text and markdown.occurrences(text, record.text)]
+    return sorted(written, key=lambda record: record.said)
+
+
+def turn_over(after: Aftermath) -> Iterator[Item]:
+    ws, lines = after.ws, written_under(NOW, WORKING, after)
+    limits, activity = ws.settings.memory, Activity(ws)
+    for later, record in enumerate(reversed(lines)):
+        if later >= limits.working_lines * NOW_SHARE or activity.since(ws.clock.day(record.said)) > limits.warm_days:
+            yield Item("remove", WORKING, record.text, reason="It is no longer what is going on now.", bookkeeping=True)
+
+
+def arrange(after: Aftermath) -> Iterator[Item]:
+    """Notes in use rise to a pointer in MEMORY.md, cooling ones sink to an index, and none is left without one."""
+    draft, notes = after.draft, uses(after)
+    text = draft.text(WORKING)
+    direct = {path for path in pointer_lines(WORKING, text) if role_of(path) in TOPICS and draft.exists(path)}
+    linked = listed_in(draft, WORKING)
+    deserving = _deserving(notes, direct, linked, text, after)
+    rising = {path: WORKING for path in deserving if path not in linked}
+    sinking = {path: index_for(path) for path in sorted(direct - set(deserving))}
+    months = [path for path in draft.paths({Role.STORY}) if path.startswith("journal/months/")]
+    others = [path for path in (*(note.path for note in notes), *months) if path not in rising and path not in linked]
+    indexes = {index: listed_in(draft, index) for index in set(map(index_for, others))}
+    unlisted = {
+        path: index_for(path) for path in others if path not in indexes[index_for(path)] and not _is_named(path, after)
+    }
+    unlisted |= {index: index_for(index) for index in indexes if draft.exists(index) and not is_indexed(draft, index)}
+    if placement := rising | sinking | unlisted:
+        moves = ((rising, "rose to a direct pointer"), (sinking, "sank to an index"), (unlisted, "got an index line"))
+        reason = "; ".join(f"{count(len(paths), 'note')} {how}" for paths, how in moves if paths) + "."
+        yield Item("arrange", WORKING, reason=reason, placement=placement, bookkeeping=True)
+
+
+def _deserving(notes: list[Use], direct: set[str], linked: set[str], text: str, after: Aftermath) -> list[str]:
+    limits, activity = after.ws.settings.memory, Activity(after.ws)
+    generated = sum(role_of(path) in TOPICS | {Role.INDEX} for path in pointer_lines(WORKING, text))
+    heading = 3 * bool(markdown.find_section(text, POINTERS))
+    room = limits.working_lines - RESERVED_LINES - (text.count("\n") - generated - heading)
+    warm = [
+        note
+        for note in notes
+        if (note.path in direct or (note.known and note.path not in linked))
+        and (activity.since(note.last) <= limits.warm_days or (note.lasting and note.path in direct))
+    ]
+    # A pointer that is there wins a tie, or the same notes would swap places every night.
+    warm.sort(key=lambda note: (note.known, note.last, note.reads, note.path in direct), reverse=True)
+    return [note.path for note in warm[: max(room, 0)]]
+
+
+def _is_named(path: str, after: Aftermath) -> bool:
+    """By a [[wikilink]], which has no path to look up."""
+    indexes = (WORKING, index_for(path))
+    draft = after.draft
+    return any("[[" in draft.text(index) for index in indexes) and any(
+        link.by_name and draft.leads_to(link, path) for index in indexes for link in links_in(index, draft.text(index))
+    )

@@ -1,0 +1,26 @@
+"""What code writes after a line: what it rests on, its date, and in the journal its messages."""
+
+import re
+
+from repaso.memory.layout import Role
+from repaso.proposals.item import Basis, Record
+
+LABELS = re.compile(r" \((?:told|agreed|inferred|as of \d{4}-\d\d-\d\d)(?:, [^()\n]*)?\)(?: <!--[^>\n]*-->)?")
+
+
+def labelled(record: Record) -> str:
+    """The proposed text as it will be written. What is inferred always says so."""
+    item = record.item
+    text = item.proposed.strip("\r\n").rstrip()
+    # The relationship summary is marked once, in its title.
+    if not text or item.action not in ("add", "replace") or record.role is Role.RELATIONSHIP:
+        return text
+    marked = record.basis.inferred and "(inferred" not in text
+    labels = [record.basis.word] * (marked or (item.show_basis and record.basis in (Basis.TOLD, Basis.AGREED)))
+    if labels := [*labels, *item.labels]:
+        text += ("\n" if text.endswith(("```", "~~~")) else " ") + f"({', '.join(labels)})"
+    return f"{text} <!-- {item.comment} -->" if item.comment else text
+
+
+def without_labels(text: str) -> str:
+    return LABELS.sub("", text)
