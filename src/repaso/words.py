@@ -69,6 +69,14 @@ def alike(one: str, other: str, share: float = 0.8) -> bool:
     return min(covered(one, other), covered(other, one)) >= share and is_negated(one) == is_negated(other)
 
 
+def visible(text: str) -> str:
+    """Without the control characters that would steer a terminal or hide text."""
+    return "".join(
+        "�" if unicodedata.category(c) in ("Cc", "Cf", "Cs", "Zl", "Zp") and c not in "\n\t\u200d" else c
+        for c in text.replace("\r\n", "\n")
+    )
+
+
 def slug(text: str) -> str:
     return "-".join(all_words(text))[:60].strip("-")
 

@@ -1,7 +1,7 @@
 """Reads the archive: every message that was ingested, in the order in which it was said."""
 
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from repaso.conversations.exclusions import Exclusions
@@ -26,7 +26,7 @@ class Archive:
     def messages(self, conversation: str | None = None) -> Iterator[Message]:
         return self.select("1") if conversation is None else self.select("conversation = ?", (conversation,))
 
-    def select(self, where: str, parameters: Sequence[object] = ()) -> Iterator[Message]:
+    def select(self, where: str, parameters: Sequence[object] | Mapping[str, object] = ()) -> Iterator[Message]:
         """`where` is a SQL condition on the table `messages`."""
         return map(
             _message, self._db.execute(f"{SELECT} WHERE NOT withdrawn AND ({where}) ORDER BY time, seq", parameters)

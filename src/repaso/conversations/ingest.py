@@ -4,6 +4,7 @@ It takes no lock. Ids come from the source and a cursor is saved with its messag
 one after a crash, can at worst read something again and add nothing.
 """
 
+import json
 import os
 from collections.abc import Sequence
 from pathlib import Path
@@ -12,12 +13,12 @@ from typing import TYPE_CHECKING
 from repaso.conversations.exclusions import Exclusions
 from repaso.conversations.ingested import Ingested
 from repaso.conversations.sources import Source, find_sources
-from repaso.state.database import Database
+from repaso.state.database import Database, keep_fact, recall_fact
 
 if TYPE_CHECKING:
     from repaso.settings import Settings
 
-__all__ = ["Ingested", "ingest"]
+__all__ = ["Ingested", "ingest", "last_warnings"]
 
 
 def ingest(db: Database, settings: "Settings", paths: Sequence[Path] = ()) -> Ingested:
@@ -35,7 +36,14 @@ def ingest(db: Database, settings: "Settings", paths: Sequence[Path] = ()) -> In
         from repaso.conversations.text import clean
 
         result.warnings = [clean(warning) for warning in result.warnings]
+    if not paths and result.warnings != last_warnings(db):
+        keep_fact(db, "ingest-warnings", json.dumps(result.warnings))
     return result
+
+
+def last_warnings(db: Database) -> list[str]:
+    """What could not be read at the last look at the usual folders."""
+    return list(json.loads(recall_fact(db, "ingest-warnings") or "[]"))
 
 
 def _changed(db: Database, sources: list[Source], exclusions: Exclusions, warnings: list[str]) -> list[Source]:

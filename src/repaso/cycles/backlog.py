@@ -20,9 +20,13 @@ def learning_since(ws: Workspace) -> str:
     return recall_fact(ws.db, "learning-since") or first_run
 
 
-def fix_learning_since(ws: Workspace, since: date | None) -> None:
-    """The first run fixes it. After that it only moves back, when the person asks."""
-    keep_fact(ws.db, "learning-since", min(learning_since(ws), ws.clock.start_of(since) if since else FOREVER))
+def fix_learning_since(ws: Workspace, since: date | None) -> int:
+    """The first run fixes it, and gets the number of conversations left out. Later it only moves back, on request."""
+    is_first = recall_fact(ws.db, "learning-since") is None
+    start = min(learning_since(ws), ws.clock.start_of(since) if since else FOREVER)
+    keep_fact(ws.db, "learning-since", start)
+    older = "SELECT count(DISTINCT conversation) FROM messages WHERE speaker = 'human' AND time < ?"
+    return int(ws.db.execute(older, (start,)).fetchone()[0]) if is_first else 0
 
 
 def waiting_conversations(ws: Workspace, progress: Progress) -> list[list[Message]]:

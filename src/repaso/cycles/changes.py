@@ -56,7 +56,7 @@ def items_from(changes: list[Change], bad: list[BadEntry], batch: Batch, view: V
     for change in changes:
         item = Item(
             change.action,
-            change.path,
+            view.path(change.path) or change.path,
             change.current,
             change.proposed,
             change.section.lstrip("# "),
@@ -67,7 +67,7 @@ def items_from(changes: list[Change], bad: list[BadEntry], batch: Batch, view: V
             title=change.title,
             fields={"type": change.type} if change.type else {},
             project=batch.about,
-            related=tuple(change.related),
+            related=tuple(map(view.path, change.related)),
         )
         yield completed(item, view, ws)
     yield from (malformed(entry, prefix) for entry in bad if entry.field == "items")
@@ -76,7 +76,9 @@ def items_from(changes: list[Change], bad: list[BadEntry], batch: Batch, view: V
 def completed(item: Item, view: View, ws: Workspace) -> Item:
     """The item with all that is bookkeeping, which is not left to the model: labels, dates, frontmatter."""
     role = role_of(item.path)
-    if role not in KNOWLEDGE | CLOSED | {Role.WORKING}:
+    if role in CLOSED or not view.path(item.path):
+        return item
+    if role not in KNOWLEDGE | {Role.WORKING}:
         return replace(item, malformed=f"{item.path} is looked after by code, and takes no edits from a review.")
     item = _against_the_queue(item, view, ws)
     if item.action == "add":
@@ -108,7 +110,9 @@ def _against_the_queue(item: Item, view: View, ws: Workspace) -> Item:
         if alike(queued.item.proposed, without_labels(item.current), share=1):
             bullet = "- " * (bool(markdown.BULLET.match(queued.text)) and not markdown.BULLET.match(item.proposed))
             place = {"path": queued.path, "section": queued.item.section}
-            return replace(item, action="add", current="", proposed=bullet + item.proposed, withdraws=queued.id, **place)
+            return replace(
+                item, action="add", current="", proposed=bullet + item.proposed, withdraws=queued.id, **place
+            )
     return item
 
 

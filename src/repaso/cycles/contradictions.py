@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-
 from msgspec import Struct
 from msgspec.structs import replace
 

@@ -66,7 +66,9 @@ def _batches(ws: Workspace, questions: Questions, view: View) -> Iterator[Batch]
         by_project[record.item.project].append(record)
     task = Task(ws, "daily", Lessons)
     for project, records in by_project.items():
-        shown = {r.id: {**shown_entry(r, ws), "evidence": within(shown_evidence(r), task.input_room // 2)} for r in records}
+        shown = {
+            r.id: {**shown_entry(r, ws), "evidence": within(shown_evidence(r), task.input_room // 2)} for r in records
+        }
         # One request a project: the next cycle's must see the notes that this one's make, or it would make twins.
         ids = next(pack(list(shown)[:ENTRIES_PER_REQUEST], lambda id: size_of(shown[id]), task.input_room))  # noqa: B023
         entries = records[: len(ids)]

@@ -37,7 +37,9 @@ def fold_old_days(after: Aftermath) -> Iterator[Item]:
         summary, reason = month_file(month), f"The days of {month} are more than {months} months old."
         kept = _worth_keeping(paths, summary, after.draft) or [f"- The days of {month} are in the archive."]
         for line in kept:
-            yield Item("add", summary, proposed=line, section=KEPT, group=month, reason=reason, kind="fold", bookkeeping=True)
+            yield Item(
+                "add", summary, proposed=line, section=KEPT, group=month, reason=reason, kind="fold", bookkeeping=True
+            )
         for path in paths:
             yield Item("archive", path, group=month, reason=reason, kind="fold", bookkeeping=True)
 

@@ -37,7 +37,9 @@ def day_said(evidence: Iterable[Evidence], ws: Workspace) -> date:
     return ws.clock.day(max(times)) if times else ws.clock.today()
 
 
-def journal_item(kind: str, text: str, salience: int, evidence: tuple[Evidence, ...], project: str, ws: Workspace) -> Item:
+def journal_item(
+    kind: str, text: str, salience: int, evidence: tuple[Evidence, ...], project: str, ws: Workspace
+) -> Item:
     day, salience = day_said(evidence, ws), min(max(salience, 1), 5)
     text = " ".join(text.split()).removeprefix("- ")
     return Item(

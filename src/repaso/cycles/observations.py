@@ -50,7 +50,9 @@ def count_sightings(items: list[Item], ws: Workspace, draft: Draft) -> list[Item
         if support.sightings >= sightings_needed(item, support.basis, ws, draft):
             result.append(item)
         else:
-            sighted.append(Record(_observation(item, support, old, ws), Status.DEFERRED, sources=tuple(support.sources)))
+            sighted.append(
+                Record(_observation(item, support, old, ws), Status.DEFERRED, sources=tuple(support.sources))
+            )
     return result + [record.item for record in sighted]
 
 

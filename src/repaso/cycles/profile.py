@@ -16,7 +16,9 @@ from repaso.proposals.workspace import Workspace
 _LABEL = len(" (inferred)\n")
 
 
-def with_room_made(items: list[Item], view: View, ws: Workspace, questions: Questions) -> tuple[list[Item], list[Upkeep]]:
+def with_room_made(
+    items: list[Item], view: View, ws: Workspace, questions: Questions
+) -> tuple[list[Item], list[Upkeep]]:
     """The items with any merges that they need, and the step that ties those to an addition."""
     edits = [item for item in items if item.path in PROFILE]
     additions = [item for item in edits if item.action == "add"]

@@ -17,9 +17,9 @@ from repaso.cycles.talk import lots
 from repaso.cycles.usage import bring_back
 from repaso.cycles.view import Task, View, within
 from repaso.memory.draft import Draft
-from repaso.models.prompts import size_of
 from repaso.memory.layout import RULES, USER
 from repaso.memory.markdown import BULLET, lines_of, occurrences
+from repaso.models.prompts import size_of
 from repaso.proposals.item import Item
 from repaso.proposals.labels import without_labels
 from repaso.proposals.questions import Batch, Questions
@@ -60,7 +60,10 @@ def propose(ws: Workspace, questions: Questions) -> Proposal:
     answers = questions.ask("reflect", Reflection, lambda: _batches(ws, questions))
     messages = [message for answer in answers for id in answer.batch.subjects if (message := ws.archive.get(id))]
     entries = [
-        (entry, journal_item(entry.kind, entry.text, entry.salience, evidence_of(entry.evidence), answer.batch.about, ws))
+        (
+            entry,
+            journal_item(entry.kind, entry.text, entry.salience, evidence_of(entry.evidence), answer.batch.about, ws),
+        )
         for answer in answers
         for entry in answer.reply.entries
     ]
@@ -74,7 +77,11 @@ def propose(ws: Workspace, questions: Questions) -> Proposal:
         items += reminders.closings([task for answer in answers for task in answer.reply.done], view.draft)
         items, joined = with_room_made(items, view, ws, questions)
     rapport = {id: answer.reply.rapport for answer in answers if answer.reply.rapport for id in answer.batch.subjects}
-    upkeep: list[Upkeep] = [partial(mark_active_days, messages), partial(relationship.keep_current, rapport), partial(bring_back, messages)]
+    upkeep: list[Upkeep] = [
+        partial(mark_active_days, messages),
+        partial(relationship.keep_current, rapport),
+        partial(bring_back, messages),
+    ]
     return Proposal(items, [*joined, *upkeep])
 
 
@@ -101,4 +108,6 @@ def _batches(ws: Workspace, questions: Questions) -> Iterator[Batch]:
         "rapport_so_far": relationship.shown_summary(draft) if ws.settings.memory.relationship else None,
     }
     for lot in lots(conversations, ws, max(task.room - size_of(context), 2_000), with_accounts=True):
-        yield task.batch({"project": lot.project, **context, "conversations": lot.conversations}, lot.messages, lot.project)
+        yield task.batch(
+            {"project": lot.project, **context, "conversations": lot.conversations}, lot.messages, lot.project
+        )

@@ -60,7 +60,9 @@ def _summary(said: Rapport, entries: list[Record], latest: Record) -> Item:
     return Item(
         "add",
         RELATIONSHIP,
-        proposed="\n".join(f"- {name}: {clip(' '.join(line.split()), LINE_CHARACTERS) or 'unknown'}" for name, line in lines),
+        proposed="\n".join(
+            f"- {name}: {clip(' '.join(line.split()), LINE_CHARACTERS) or 'unknown'}" for name, line in lines
+        ),
         reason="Inferred from the latest journal entries.",
         evidence=tuple(Evidence(record.item.proposed, file=record.path) for record in same_project[-ENTRIES_CITED:]),
         observed=True,

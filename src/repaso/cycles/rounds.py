@@ -24,7 +24,9 @@ def next_rounds(
     progress: Progress, view: View, ws: Workspace, most: int, first: Callable[[str], bool] = lambda path: False
 ) -> Iterator[Round]:
     """None until the person has said something new, so that idle weeks cost nothing however many notes wait."""
-    (said,) = ws.db.execute("SELECT max(time) FROM messages WHERE speaker = 'human' AND time <= ?", (ws.horizon,)).fetchone()
+    (said,) = ws.db.execute(
+        "SELECT max(time) FROM messages WHERE speaker = 'human' AND time <= ?", (ws.horizon,)
+    ).fetchone()
     if not progress.still_open([occasion := f"after {said}"]):
         return
     versions = {
@@ -32,7 +34,9 @@ def next_rounds(
         for path in view.draft.paths(KNOWLEDGE)
         if statements(text := view.text(path))
     }
-    last_written = dict(ws.db.execute("SELECT path, max(seq) FROM items WHERE status = 'applied' GROUP BY 1").fetchall())
+    last_written = dict(
+        ws.db.execute("SELECT path, max(seq) FROM items WHERE status = 'applied' GROUP BY 1").fetchall()
+    )
     changed = progress.still_open(versions)
     changed.sort(key=lambda version: (first(versions[version]), last_written.get(versions[version], 0)), reverse=True)
     for start in range(0, min(len(changed), most * FILES_PER_ROUND), FILES_PER_ROUND):

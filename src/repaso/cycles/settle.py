@@ -34,7 +34,9 @@ def overtaken(entries: list[Item], parts: list[Batch], ws: Workspace, questions:
             shown = [{"entry": n, "kind": entries[n].kind, "text": clip(entries[n].proposed, 300)} for n in positions]
             halves = list(pack(shown, size_of, task.room // 2))
             # If not even the entries fit, each stretch is held against the next and against the end.
-            pairs = {(n, later) for n in range(len(halves)) for later in (n + 1, len(halves) - 1) if n < later < len(halves)}
+            pairs = {
+                (n, later) for n in range(len(halves)) for later in (n + 1, len(halves) - 1) if n < later < len(halves)
+            }
             for lot in [halves[n] + halves[later] for n, later in sorted(pairs)] or halves:
                 yield task.batch({"entries": lot}, [f"{questions.cycle.id}:{conversation}"], conversation)
 
@@ -42,7 +44,8 @@ def overtaken(entries: list[Item], parts: list[Batch], ws: Workspace, questions:
         found.entry
         for answer in questions.ask("settle", Settlement, prepare)
         for found in answer.reply.overtaken
-        if found.entry in (order := in_order.get(answer.batch.about, [])) and found.by in order[order.index(found.entry) + 1 :]
+        if found.entry in (order := in_order.get(answer.batch.about, []))
+        and found.by in order[order.index(found.entry) + 1 :]
     }
 
 

@@ -49,7 +49,9 @@ def of_projects(ws: Workspace, questions: Questions, draft: Draft) -> list[Item]
     return _tell("project", lambda record: record.item.project and card_file(record.item.project), ws, questions, draft)
 
 
-def _tell(scope: str, file_of: Callable[[Record], str], ws: Workspace, questions: Questions, draft: Draft) -> list[Item]:
+def _tell(
+    scope: str, file_of: Callable[[Record], str], ws: Workspace, questions: Questions, draft: Draft
+) -> list[Item]:
     """A story is only ever continued, so each entry is told once, and a late one costs a sentence and not a rewrite."""
     stage = f"{scope}-story"
 
@@ -104,7 +106,9 @@ def _told_in(after: Aftermath, role: Role) -> set[str]:
 def shorten_cards(after: Aftermath) -> Iterator[Item]:
     for path in sorted(_told_in(after, Role.CARD)):
         for record in written_under(STORY, path, after)[:-CARD_SENTENCES]:
-            yield Item("remove", path, record.text, reason="A card keeps the latest part of its story.", bookkeeping=True)
+            yield Item(
+                "remove", path, record.text, reason="A card keeps the latest part of its story.", bookkeeping=True
+            )
 
 
 def link_down(after: Aftermath) -> Iterator[Item]:
@@ -119,9 +123,13 @@ def link_down(after: Aftermath) -> Iterator[Item]:
             if target := next(filter(draft.exists, places), None):
                 below[target] = PurePosixPath(target).stem
         listed = set(map(live_path, listed_in(draft, path)))
-        if lines := ["- " + link_to(path, target, name) for target, name in below.items() if live_path(target) not in listed]:
+        if lines := [
+            "- " + link_to(path, target, name) for target, name in below.items() if live_path(target) not in listed
+        ]:
             reason = "Links to the weeks and days that it sums up."
-            yield Item("add", path, proposed="\n".join(lines), section="More", reason=reason, kind="link", bookkeeping=True)
+            yield Item(
+                "add", path, proposed="\n".join(lines), section="More", reason=reason, kind="link", bookkeeping=True
+            )
 
 
 def _days_of(path: str) -> list[date]:

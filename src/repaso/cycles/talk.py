@@ -51,12 +51,15 @@ class Lot:
 
     @property
     def words(self) -> list[str]:
-        return [shown["text"] for exchange in self.exchanges for shown in exchange.shown if shown["speaker"] == "person"]
+        return [
+            shown["text"] for exchange in self.exchanges for shown in exchange.shown if shown["speaker"] == "person"
+        ]
 
 
 def lots(conversations: list[list[Message]], ws: Workspace, room: int, with_accounts: bool) -> Iterator[Lot]:
     """`with_accounts` keeps the assistant's account of each turn; without it, only what the person's words need."""
-    by_project, total = defaultdict(list), 0
+    by_project: dict[str, list[list[Exchange]]] = defaultdict(list)
+    total = 0
     for messages in conversations:
         if total >= room * REQUESTS_PER_CYCLE:
             break

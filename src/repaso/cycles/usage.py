@@ -89,7 +89,7 @@ def _new_reads(after: Aftermath, stage: str) -> dict[str, list[date]]:
 
 
 def count_reads(after: Aftermath) -> Iterator[Item]:
-    by_note = defaultdict(list)
+    by_note: dict[str, list[date]] = defaultdict(list)
     for path, days in _new_reads(after, "usage").items():
         by_note[path if after.draft.exists(path) else live_path(path)] += days
     for path, days in by_note.items():
@@ -118,4 +118,6 @@ def bring_back(messages: list[Message], after: Aftermath) -> Iterator[Item]:
     for path, (day, reason) in used.items():
         home = live_path(path)
         if role_of(path) is Role.ARCHIVE and role_of(home) in TOPICS and day >= recently and draft.exists(path):
-            yield Item("restore", path, proposed=home, reason=reason, fields={"last_accessed": str(day)}, bookkeeping=True)
+            yield Item(
+                "restore", path, proposed=home, reason=reason, fields={"last_accessed": str(day)}, bookkeeping=True
+            )

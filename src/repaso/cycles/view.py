@@ -1,6 +1,7 @@
 """What a model is shown of memory. It has a fixed size, however many notes there are."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from itertools import zip_longest
 from typing import Any
 
@@ -10,6 +11,7 @@ from repaso.memory import markdown
 from repaso.memory.draft import Draft
 from repaso.memory.layout import PROFILE, RELATED, STORY, TOPICS, WORKING, Role, card_file, role_of
 from repaso.memory.pointers import pointer_lines
+from repaso.memory.store import Unusable
 from repaso.models.backend import Tier
 from repaso.models.prompts import build_request, size_of
 from repaso.proposals.edits import shown_body
@@ -39,7 +41,9 @@ class Task:
         self.input_room = max(self.room - self.files_room - self.lists_room, 2_000)
 
     def batch(self, material: Json, subjects: Iterable[str], about: str = "") -> Batch:
-        return Batch(build_request(self._settings, self._name, self._reply, material, self._tier), tuple(subjects), about)
+        return Batch(
+            build_request(self._settings, self._name, self._reply, material, self._tier), tuple(subjects), about
+        )
 
 
 def within(values: Iterable[Any], room: int) -> list[Any]:
@@ -64,7 +68,16 @@ class View:
         relevant = [path for path in dict.fromkeys(path for rank in ranks for path in rank) if path and in_scope(path)]
         fixed = [*PROFILE, WORKING, *[card_file(project)] * bool(project)]
         files = self.files([*fixed, *relevant[:NOTES_SHOWN]], " ".join(subjects), room - NAME_CHARACTERS)
-        return {"files": files, "other_notes": self.names([*relevant, *filter(in_scope, self.draft.paths(TOPICS))], files)}
+        return {
+            "files": files,
+            "other_notes": self.names([*relevant, *filter(in_scope, self.draft.paths(TOPICS))], files),
+        }
+
+    def path(self, given: str) -> str:
+        """The real path behind one that a model gave; empty if there is none."""
+        with suppress(Unusable):
+            return self.draft.store.locate(given)
+        return ""
 
     def names(self, paths: Iterable[str], shown: Sequence[Json] = ()) -> list[str]:
         taken = {file["path"] for file in shown}
@@ -104,4 +117,6 @@ def _cut(text: str, subject: str, limit: int) -> str:
             kept.add(n)
             limit -= size
     gaps = {n + 1 for n in {-1, *kept}} - kept
-    return "\n".join(line if n in kept else "[…]" * bool(line.strip()) for n, line in enumerate(lines) if n in kept | gaps)
+    return "\n".join(
+        line if n in kept else "[…]" * bool(line.strip()) for n, line in enumerate(lines) if n in kept | gaps
+    )

@@ -55,7 +55,9 @@ def _tidy(ws: Workspace, questions: Questions, view: View) -> Iterator[Batch]:
     for round in next_rounds(questions.progress("tidy"), view, ws, most=1, first=is_overgrown):
         overgrown = [path for path in round.paths if is_overgrown(path)][:1]
         files = view.files(overgrown, "", task.files_room, each=task.files_room)
-        files += view.files([p for p in (*PROFILE, WORKING, *round.paths) if p not in overgrown], "", task.input_room - 1_000)
+        files += view.files(
+            [p for p in (*PROFILE, WORKING, *round.paths) if p not in overgrown], "", task.input_room - 1_000
+        )
         material = {
             "files": files,
             "overgrown": overgrown,

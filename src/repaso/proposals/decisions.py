@@ -7,9 +7,9 @@ from repaso.memory.draft import Draft
 from repaso.memory.store import Unusable
 from repaso.proposals.checks import check_text
 from repaso.proposals.item import Basis, Record, Refusal, Status
+from repaso.proposals.labels import labelled
 from repaso.proposals.log import Cycle
 from repaso.proposals.reversal import reverse
-from repaso.proposals.labels import labelled
 from repaso.proposals.workspace import Workspace
 from repaso.state.database import transaction
 

@@ -8,7 +8,19 @@ from pathlib import PurePosixPath
 from repaso.memory import markdown, pointers
 from repaso.memory.draft import Draft
 from repaso.memory.header import body_of, set_fields, split_header
-from repaso.memory.layout import NOW, RELATED, STORY, TOPICS, USER, WHO_I_AM, WORKING, Role, default_title, index_for, role_of
+from repaso.memory.layout import (
+    NOW,
+    RELATED,
+    STORY,
+    TOPICS,
+    USER,
+    WHO_I_AM,
+    WORKING,
+    Role,
+    default_title,
+    index_for,
+    role_of,
+)
 from repaso.memory.links import links_in, moved_text
 from repaso.memory.store import readable
 from repaso.proposals.item import Record, Refusal, Status

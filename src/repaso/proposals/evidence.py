@@ -49,8 +49,8 @@ class Support:
         return len({message.conversation for message in self.messages})
 
 
-def typed(message: Message) -> str:
-    return _PASTED.sub(" ", message.text)
+def typed(message: Message, gap: str = " ") -> str:
+    return _PASTED.sub(gap, message.text)
 
 
 def accepts(reply: str) -> bool:

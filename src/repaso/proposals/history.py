@@ -1,12 +1,21 @@
 """The bytes before and after every write."""
 
 import hashlib
+import sqlite3
 import zlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 
 from repaso.memory.draft import Step
 from repaso.memory.store import to_bytes, to_text
 from repaso.state.database import Database
+
+
+@dataclass(frozen=True)
+class Write:
+    position: int
+    item: str
+    step: Step
 
 
 class History:
@@ -23,6 +32,12 @@ class History:
         if item is None:
             return self._select("cycle = ?", [cycle])
         return self._select("item = ? AND +cycle = ?", [item, cycle])
+
+    def writes_to(self, path: str, before: int | None = None) -> Iterator[Write]:
+        """Latest first; with `before`, only those ahead of that position."""
+        query = "SELECT * FROM changes WHERE path = ? AND coalesce(seq < ?, 1) ORDER BY seq DESC"
+        for row in self._db.execute(query, (path, before)).fetchall():
+            yield Write(row["seq"], row["item"], self._step(row))
 
     def paths(self, cycle: str) -> set[str]:
         return {row[0] for row in self._db.execute("SELECT path FROM changes WHERE cycle = ?", (cycle,))}
@@ -42,10 +57,12 @@ class History:
 
     def _select(self, where: str, parameters: Sequence[object]) -> list[Step]:
         rows = self._db.execute(f"SELECT * FROM changes WHERE {where} ORDER BY seq", parameters).fetchall()
-        return [
-            Step(row["path"], self._text(row["before"]), self._text(row["after"]), bool(row["essential"]), row["mode"])
-            for row in rows
-        ]
+        return list(map(self._step, rows))
+
+    def _step(self, row: sqlite3.Row) -> Step:
+        return Step(
+            row["path"], self._text(row["before"]), self._text(row["after"]), bool(row["essential"]), row["mode"]
+        )
 
     def _keep(self, text: str | None) -> str | None:
         if text is None:

@@ -70,6 +70,7 @@ class Item(Struct, frozen=True, omit_defaults=True):
     show_basis: bool = False
     labels: tuple[str, ...] = ()  # Written in brackets after the text.
     comment: str = ""  # Written after those, unseen when rendered.
+    related: tuple[str, ...] = ()
     withdraws: str = ""  # A queued addition that the person has since spoken against.
 
 

@@ -50,6 +50,12 @@ class Log:
         """For a cycle that turned out to have nothing to do."""
         self._db.execute("DELETE FROM cycles WHERE id = ?", (cycle.id,))
 
+    def keep_start_size(self, week: str, characters: int) -> None:
+        self._db.execute("INSERT OR REPLACE INTO start_sizes VALUES (?, ?)", (week, characters))
+
+    def start_sizes(self) -> dict[str, int]:
+        return dict(self._db.execute("SELECT week, characters FROM start_sizes").fetchall())
+
     def get(self, id: str) -> Cycle | None:
         return next(iter(self.select("id = ?", [id])), None)
 

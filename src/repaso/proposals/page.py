@@ -7,8 +7,8 @@ from datetime import date
 from repaso.clock import Clock
 from repaso.memory.layout import Role
 from repaso.proposals.item import Record, Status, units
-from repaso.proposals.wording import bare, proposed_text, shown_sources, verb, visible, who_and_when
-from repaso.words import clip, count
+from repaso.proposals.wording import bare, proposed_text, shown_sources, verb, who_and_when
+from repaso.words import clip, count, visible
 
 QUOTES_SHOWN = 4
 _CODE_OR_MARKUP = re.compile(r"((?<!`)`[^`\n]+`(?!`))|([\\`*\[\]<]|&(?=#?\w+;)|(?<!\w)_|_(?!\w)|~(?=~)|^[#=]|^-(?=-))")

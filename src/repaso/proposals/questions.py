@@ -1,6 +1,7 @@
 """A cycle's questions to the model. They are stored when first put, so that a paused cycle resumes unchanged."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
@@ -30,7 +31,7 @@ class Answered(Generic[T]):
     bad: list[BadEntry]
 
 
-@dataclass
+@dataclass(eq=False)
 class Paused(Exception):
     reason: str
     awaited: list[Awaited] = field(default_factory=list)
@@ -65,6 +66,7 @@ class Questions:
         self.asked = 0
         self.problems: list[str] = []
         self._dealt_with: list[tuple[Progress, Collection[str]]] = []
+        self._pauses: list[Paused] | None = None
 
     def progress(self, stage: str) -> Progress:
         return progress_of(self._ws, self._client, stage)
@@ -80,12 +82,29 @@ class Questions:
     def ask(self, stage: str, reply: type[T], prepare: Callable[[], Iterable[Batch]]) -> list[Answered[T]]:
         """The batches that got a valid answer. Those that failed come up again in a later cycle."""
         batches = self.batches(stage, prepare)
-        answers = self.answer(stage, reply, batches)
+        try:
+            answers = self.answer(stage, reply, batches)
+        except Paused as pause:
+            if self._pauses is None:
+                raise
+            self._pauses.append(pause)
+            return []
         answered = [answer.batch for answer in answers]
         failed = [batch for batch in batches if batch not in answered and self._unsent is None]
         subjects = {subject for batch in batches for subject in batch.subjects}
         self.deal_with(self.progress(stage), subjects - {subject for batch in failed for subject in batch.subjects})
         return answers
+
+    @contextmanager
+    def together(self) -> Iterator[None]:
+        """Questions that do not depend on each other are all put before the cycle pauses."""
+        pauses = self._pauses = []
+        try:
+            yield
+        finally:
+            self._pauses = None
+        if pauses:
+            raise Paused(pauses[0].reason, [files for pause in pauses for files in pause.awaited])
 
     def deal_with(self, progress: Progress, subjects: Collection[str]) -> None:
         """They count as done once the cycle's items are stored."""

@@ -35,7 +35,9 @@ class Verdicts(Struct):
 
 
 def needs_judging(record: Record) -> bool:
-    return not record.item.bookkeeping and record.role not in UNJUDGED
+    """A move, or the removal of a line that its group writes elsewhere, says nothing that could be refuted."""
+    item = record.item
+    return not (item.bookkeeping or item.action == "move" or item.kind == "twin" or record.role in UNJUDGED)
 
 
 def second_check(records: list[Record], ws: Workspace, questions: Questions) -> bool:

@@ -1,7 +1,6 @@
 """How an item is put to the person, the same in the proposal file and on the terminal."""
 
 import re
-import unicodedata
 
 from repaso.clock import Clock
 from repaso.memory.links import without_links
@@ -19,14 +18,6 @@ _VERBS = {
     "stamp": "Count reads of",
     "arrange": "Arrange",
 }
-
-
-def visible(text: str) -> str:
-    """Without the control characters that would steer a terminal or hide text."""
-    return "".join(
-        "�" if unicodedata.category(c) in ("Cc", "Cf", "Cs", "Zl", "Zp") and c not in "\n\t\u200d" else c
-        for c in text.replace("\r\n", "\n")
-    )
 
 
 def verb(record: Record) -> str:

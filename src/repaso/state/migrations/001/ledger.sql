@@ -76,6 +76,7 @@ CREATE TABLE changes (
 );
 CREATE INDEX changes_by_cycle ON changes (cycle);
 CREATE INDEX changes_by_item ON changes (item);
+CREATE INDEX changes_by_path ON changes (path);
 
 CREATE TABLE versions (digest TEXT PRIMARY KEY, zlib BLOB NOT NULL);
 
@@ -84,6 +85,9 @@ CREATE TABLE proposal_files (week TEXT PRIMARY KEY, digest TEXT NOT NULL, has_bo
 
 -- The periods for which a scheduled cycle has succeeded.
 CREATE TABLE successes (kind TEXT NOT NULL, period TEXT NOT NULL, time TEXT NOT NULL, PRIMARY KEY (kind, period));
+
+-- The size of what an agent loads at its start, after each week's last cycle.
+CREATE TABLE start_sizes (week TEXT PRIMARY KEY, characters INTEGER NOT NULL);
 
 -- When repaso first saw each note that has no dates of its own. A file's mtime says nothing about its use.
 CREATE TABLE first_seen (path TEXT PRIMARY KEY, day TEXT NOT NULL);

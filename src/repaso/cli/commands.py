@@ -1,0 +1,42 @@
+"""The commands, grouped as `--help` shows them."""
+
+from typing import Annotated
+
+import typer
+
+from repaso.cli import conversations, cycles, demo, log, reports, review
+
+app = typer.Typer(
+    help="Keeps your AI agents' Markdown memory true and small, from the conversations they saved.",
+    no_args_is_help=True,
+    add_completion=False,
+    # Typer's own tracebacks print local variables, and those may hold a key.
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+_GROUPS = {
+    "Every week": (cycles.run, review.review, log.log, cycles.undo, reports.status),
+    "Decide by id": (cycles.approve, cycles.reject, cycles.apply),
+    "Look closer": (reports.why, reports.stats, conversations.messages),
+    "Set up": (demo.demo, cycles.daemon, conversations.ingest),
+}
+for group, commands in _GROUPS.items():
+    for command in commands:
+        app.command(rich_help_panel=group)(command)
+app.command(hidden=True)(cycles.decide)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print("repaso", version("repaso"))
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Show the version.")] = False,
+) -> None:
+    pass

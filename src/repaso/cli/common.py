@@ -1,0 +1,42 @@
+"""What the commands share: options, and the way into the workspace."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import date, datetime, tzinfo
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from repaso.errors import UsageError
+
+if TYPE_CHECKING:
+    from repaso.proposals.workspace import Workspace
+
+AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+DryRun = Annotated[bool, typer.Option("--dry-run", help="Show what would happen. Changes no memory, calls no model.")]
+
+
+@contextmanager
+def workspace(as_of: str | None = None) -> Iterator["Workspace"]:
+    from repaso.clock import Clock
+    from repaso.proposals.workspace import open_workspace
+    from repaso.settings import load_settings
+
+    settings = load_settings()
+    fixed = None if as_of is None else _moment(as_of, "--as-of", "2026-12-20T18:00", settings.zone)
+    with open_workspace(settings, Clock(settings.zone, fixed)) as ws:
+        yield ws
+
+
+def day(given: str, option: str, zone: tzinfo) -> date:
+    return _moment(given, option, "2026-12-20", zone).astimezone(zone).date()
+
+
+def _moment(given: str, option: str, example: str, zone: tzinfo) -> datetime:
+    try:
+        moment = datetime.fromisoformat(given.strip())
+    except ValueError:
+        moment = None
+    if moment is None or not 1900 < moment.year < 9000:
+        raise UsageError(f"{option} cannot read “{given}”. Write it like {example}.")
+    return moment if moment.tzinfo else moment.replace(tzinfo=zone)

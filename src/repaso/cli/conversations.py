@@ -1,0 +1,59 @@
+"""`ingest` and `messages`."""
+
+from contextlib import closing
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from repaso.cli.common import AsJson, workspace
+from repaso.cli.terminal import field, note, print_json, say
+from repaso.errors import UsageError
+from repaso.words import count
+
+
+def ingest(
+    paths: Annotated[
+        list[Path] | None, typer.Argument(metavar="[PATH]...", help="Files or folders, in place of the agents' own.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Copy new conversations into the private archive."""
+    from repaso.conversations.ingest import ingest
+    from repaso.settings import load_settings
+    from repaso.state.database import open_database
+
+    settings = load_settings()
+    with closing(open_database(settings.paths.state)) as db:
+        read = ingest(db, settings, paths or ())
+    if as_json:
+        print_json(read)
+    elif read.messages:
+        say(f"Archived {count(read.messages, 'new message')}; {count(read.conversations, 'new conversation')}.")
+    else:
+        say("Nothing new in what could be read." if read.warnings else "Nothing new.")
+    for warning in read.warnings:
+        note(warning)
+
+
+def messages(
+    conversation: Annotated[str | None, typer.Option(metavar="ID", help="Only this conversation.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Print the archive of conversations."""
+    with workspace() as ws:
+        found = list(ws.archive.messages(conversation))
+        if conversation is not None and not found:
+            raise UsageError(f"No conversation has the id {conversation}. The ids are shown by: repaso messages")
+        if as_json:
+            print_json({"messages": found})
+            return
+        shown = ""
+        for message in found:
+            if message.conversation != shown:
+                say("\n" * bool(shown), (message.conversation, "cyan"), f"  {message.agent}  {message.project or ''}")
+                shown = message.conversation
+            when = f"{ws.clock.local(message.time):%Y-%m-%d %H:%M}"
+            field(message.speaker, (f"{when}  {message.id}\n", "dim"), message.text)
+        if not found:
+            say("The archive is empty. Fill it with: repaso ingest")

@@ -1,0 +1,77 @@
+"""An item on the terminal, in one line or in full, and as JSON."""
+
+import re
+from difflib import SequenceMatcher
+from typing import Any
+
+from repaso.cli.terminal import COLOURS, Part, field, say
+from repaso.clock import Clock
+from repaso.proposals.item import Record, Status
+from repaso.proposals.wording import bare, proposed_text, shown_sources, verb, who_and_when
+from repaso.words import clip, squash
+
+
+def as_json(record: Record) -> dict[str, Any]:
+    item = record.item
+    return {
+        "id": record.id,
+        "path": item.path,
+        "status": record.status,
+        "reason": record.verdict or item.reason,
+        "action": item.action,
+        "section": item.section,
+        "group": item.group or None,
+        "current": item.current,
+        "proposed": item.proposed,
+        "basis": record.basis.word,
+        "cycle": record.cycle,
+        "evidence": [
+            {"message": source.message, "conversation": source.conversation, "agent": source.agent}
+            | {"time": source.time, "quote": source.quote}
+            if source.message
+            else {"file": source.file, "quote": source.quote}
+            for source in record.sources
+        ],
+    }
+
+
+def show_briefly(record: Record) -> None:
+    gist = (record.item.reason if record.item.bookkeeping else "") or proposed_text(record) or record.item.reason
+    status = (str(record.status), COLOURS.get(record.status, ""))
+    field(status, (record.id, "cyan"), f" {verb(record)} ", (clip(record.path, 120), "bold"))
+    if gist:
+        field("", clip(squash(gist), 200))
+    if record.status in (Status.REJECTED, Status.STALE):
+        field("", (record.verdict, "dim"))
+
+
+def show_fully(record: Record, clock: Clock) -> None:
+    item = record.item
+    say((f"{verb(record)} {item.path}" + f" › {item.section}" * bool(item.section), "bold"), "  ", (record.id, "cyan"))
+    current, proposed = _marked(bare(item.current), proposed_text(record))
+    field("Current", *current or [(item.path if item.action == "move" else "nothing yet", "dim")])
+    field("Proposed", *proposed or [("moved to the archive" if item.action == "archive" else "removed", "dim")])
+    if item.reason:
+        field("Reason", item.reason)
+    show_sources(record, clock)
+    if record.verdict:
+        field("Waits" if record.status is Status.QUEUED else "Outcome", record.verdict)
+
+
+def show_sources(record: Record, clock: Clock, with_ids: bool = False) -> None:
+    for number, source in enumerate(shown_sources(record)):
+        who, where = who_and_when(source, clock)
+        conversation = f", conversation {source.conversation}" * (with_ids and bool(source.conversation))
+        field("Evidence" * (number == 0), f"“{clip(source.quote, 400)}”", (f"\n{who} {where}{conversation}", "dim"))
+
+
+def _marked(current: str, proposed: str) -> tuple[list[Part], list[Part]]:
+    """Both texts in colour, with the words that differ standing out."""
+    before, after = (re.findall(r"\w+|\W", text) for text in (current, proposed))
+    old: list[Part] = []
+    new: list[Part] = []
+    for tag, start, end, new_start, new_end in SequenceMatcher(None, before, after).get_opcodes():
+        emphasis = " bold underline" * (tag != "equal" and bool(before and after))
+        old += [("".join(before[start:end]), "red" + emphasis)] * (start < end)
+        new += [("".join(after[new_start:new_end]), "green" + emphasis)] * (new_start < new_end)
+    return old, new

@@ -1,0 +1,106 @@
+"""`repaso log`: the cycles, and what each really changed."""
+
+from itertools import groupby
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from repaso.cli.common import AsJson, workspace
+from repaso.cli.terminal import COLOURS, print_json, say
+from repaso.errors import UsageError
+from repaso.words import count
+
+if TYPE_CHECKING:
+    from repaso.proposals.item import Record
+    from repaso.proposals.log import Cycle
+    from repaso.proposals.workspace import Workspace
+
+LINES_SHOWN = 30
+_DIFF_COLOURS = {"+": "green", "-": "red", "@": "dim"}
+
+
+def log(
+    id: Annotated[str | None, typer.Argument(metavar="[ID]", help="A cycle or an item, to see its diff.")] = None,
+    everything: Annotated[bool, typer.Option("--all", help="Every cycle, each on a line of its own.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """List the cycles, newest first, or show what one changed."""
+    with workspace() as ws:
+        if id is not None:
+            _show_one(ws, id.strip().lower(), as_json)
+        elif as_json:
+            print_json(
+                {"cycles": [_as_json(cycle, ws.ledger.of_cycle(cycle.id), ws) for cycle in ws.log.select()[::-1]]}
+            )
+        else:
+            show_cycles(ws, None if everything else LINES_SHOWN)
+
+
+def show_cycles(ws: "Workspace", most: int | None) -> None:
+    from repaso.cli.outcomes import tally
+
+    lines = _folded(ws) if most else [[cycle] for cycle in reversed(ws.log.select())]
+    for cycles in lines[:most]:
+        latest, records = cycles[0], [record for cycle in cycles for record in ws.ledger.of_cycle(cycle.id)]
+        name = latest.id if len(cycles) == 1 else f"reflect, {len(cycles)} runs"
+        trouble = f"{latest.status}: {latest.problem or 'not finished'} " * (latest.status != "done")
+        summary = tally(records) if records or not trouble else ""
+        when = f"{ws.clock.local(latest.time):%a %Y-%m-%d %H:%M}  "
+        say((when, "dim"), (f"{name:23}", "cyan"), (trouble, COLOURS.get(latest.status, "yellow")), summary)
+    if most and len(lines) > most:
+        say((f"And {count(len(lines) - most, 'earlier line')}. To see every cycle: repaso log --all", "dim"))
+    if not lines:
+        say("No cycle has run yet. Start with: repaso run weekly")
+
+
+def _folded(ws: "Workspace") -> list[list["Cycle"]]:
+    """A day's routine reflect runs share a line. One that failed or waits is not routine."""
+    lines = []
+    for _, cycles in groupby(reversed(ws.log.select()), key=lambda cycle: ws.clock.day(cycle.time)):
+        routine: list[Cycle] = []
+        for cycle in cycles:
+            line = routine if (cycle.kind, cycle.status) == ("reflect", "done") else []
+            if not line:
+                lines.append(line)
+            line.append(cycle)
+    return lines
+
+
+def _show_one(ws: "Workspace", id: str, as_json: bool) -> None:
+    from repaso.cli import items
+    from repaso.cli.outcomes import tally
+    from repaso.proposals.diffs import unified
+    from repaso.proposals.history import net_steps
+
+    record = ws.ledger.get(id)
+    cycle = ws.log.get((ws.history.last_write(id)[1] or record.cycle) if record else id)
+    if cycle is None:
+        raise UsageError(f"No cycle and no item has the id {id}. They are listed by: repaso log --all")
+    records = [record] if record else ws.ledger.of_cycle(id)
+    diff = [line for step in net_steps(ws.history.steps(cycle.id, record and id)) for line in unified(step)]
+    if as_json:
+        print_json({"cycles": [_as_json(cycle, records, ws) | {"diff": "\n".join(diff)}]})
+        return
+    say((cycle.id, "cyan"), f", {ws.clock.local(cycle.time):%a %Y-%m-%d %H:%M}, {cycle.status}: {tally(records)}.")
+    if cycle.problem:
+        say((cycle.problem, "red"))
+    if (spent := _spent(cycle, ws))["requests"]:
+        say(f"{count(spent['requests'], 'request')}, {spent['characters']:,} characters, ${spent['dollars']:.2f}")
+    for shown in records:
+        items.show_fully(shown, ws.clock) if record else items.show_briefly(shown)
+    for line in diff:
+        is_file = line.startswith(("--- a/", "--- /dev/null"))
+        say("\n" * is_file, (line, "bold" if is_file or line.startswith("+++ ") else _DIFF_COLOURS.get(line[:1], "")))
+
+
+def _as_json(cycle: "Cycle", records: list["Record"], ws: "Workspace") -> dict[str, Any]:
+    from repaso.cli import items
+
+    head = {name: getattr(cycle, name) for name in ("id", "kind", "status", "time", "problem")}
+    return head | _spent(cycle, ws) | {"items": [items.as_json(record) for record in records]}
+
+
+def _spent(cycle: "Cycle", ws: "Workspace") -> dict[str, Any]:
+    query = """SELECT count(*) AS requests, coalesce(sum(characters), 0) AS characters, total(dollars) AS dollars
+               FROM calls WHERE cycle = ?"""
+    return dict(ws.db.execute(query, (cycle.id,)).fetchone())

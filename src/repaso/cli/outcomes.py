@@ -1,0 +1,93 @@
+"""Tells what a command did."""
+
+from collections import Counter
+from typing import Any
+
+from repaso.cli import items
+from repaso.cli.terminal import complain, note, say
+from repaso.files import tidy_path
+from repaso.memory.layout import Role
+from repaso.models.client import Estimate
+from repaso.proposals.item import Record, Status, units
+from repaso.proposals.workspace import Workspace
+from repaso.runner import Outcome
+from repaso.words import count
+
+ITEMS_SHOWN = 25
+
+
+def as_json(outcome: Outcome) -> dict[str, Any]:
+    return {
+        "cycle": outcome.cycles[-1].id if outcome.cycles else None,
+        "proposal": outcome.proposal,
+        "items": [items.as_json(record) for record in outcome.records.values()],
+        "waiting": outcome.waiting,
+        "cycles": [{"id": cycle.id, "kind": cycle.kind, "status": cycle.status} for cycle in outcome.cycles],
+        "problems": outcome.problems + [outcome.postponed] * bool(outcome.postponed),
+        "warnings": outcome.warnings,
+        "dry_run": outcome.dry_run,
+        "unsent": outcome.unsent,
+    }
+
+
+def is_routine(record: Record) -> bool:
+    retold = record.item.kind == "story" or record.role in (Role.DAY, Role.RELATIONSHIP)
+    return record.status is Status.APPLIED and (retold or record.item.bookkeeping)
+
+
+def tally(records: list[Record]) -> str:
+    def label(record: Record) -> tuple[str, str]:
+        if not is_routine(record):
+            return ("known already",) * 2 if record.known else (str(record.status),) * 2
+        if record.item.bookkeeping and record.item.action == "archive":
+            return "archived", "archived"
+        if record.item.bookkeeping or record.role is Role.RELATIONSHIP:
+            return "chore", ""
+        return ("journal entry", "journal entries") if record.role is Role.DAY else ("story sentence", "")
+
+    counts = Counter(map(label, sorted(records, key=is_routine)))
+    return ", ".join(count(number, *names) for names, number in counts.items()) or "nothing to change"
+
+
+def cost(estimate: Estimate) -> str:
+    dollars = f", ${estimate.dollars:,.2f}" * bool(estimate.dollars)
+    size = f"{estimate.characters:,} characters, about {estimate.tokens:,} tokens{dollars}"
+    return f"{count(estimate.requests, 'request')} ({size}), and more that depend on the replies"
+
+
+def show(outcome: Outcome, ws: Workspace) -> None:
+    records, read = list(outcome.records.values()), outcome.ingested
+    if read.messages:
+        say(f"Read {count(read.messages, 'new message')}.")
+    if outcome.too_old:
+        older = count(outcome.too_old, "older conversation")
+        say(f"Archived {older} without learning from them. To do so, add --since with a date.")
+    # What waits for the person comes last, next to the prompt.
+    notable = [record for record in records if not is_routine(record) or outcome.cycles[-1].kind == "apply"]
+    notable.sort(key=lambda record: record.status is Status.QUEUED)
+    for record in notable if outcome.dry_run else notable[-ITEMS_SHOWN:]:
+        items.show_briefly(record)
+    if outcome.dry_run:
+        say(f"A model would get {cost(outcome.unsent)}." if outcome.unsent else f"It would come to: {tally(records)}.")
+        say(("This was a dry run: memory is unchanged.", "bold"))
+    elif records or any(cycle.phase == "closed" for cycle in outcome.cycles):
+        say((outcome.cycles[-1].id, "cyan"), f": {tally(records)}.")
+    elif not outcome.exit_status:
+        say("Nothing new in what could be read." if read.warnings else "Nothing new.")
+    if outcome.proposal:
+        say("Proposal file: ", (tidy_path(outcome.proposal), "bold"))
+    if waiting := len(units(ws.ledger.queue())):
+        say((f"Waiting for you: {count(waiting, 'change')}.", "yellow"), " Decide with: repaso review")
+    if outcome.waiting:
+        say(f"Have a model answer {count(len(outcome.waiting), 'request')}, then run the same command again:")
+        for files in outcome.waiting:
+            say(f"  {tidy_path(files.request)}")
+
+
+def show_trouble(outcome: Outcome) -> None:
+    for warning in outcome.warnings:
+        note(warning)
+    for problem in outcome.problems:
+        complain(problem)
+    if outcome.postponed and not outcome.waiting and outcome.postponed not in outcome.problems:
+        note(outcome.postponed)

@@ -1,0 +1,97 @@
+"""What ran, what is next and what waits."""
+
+from dataclasses import dataclass
+from datetime import date
+
+from repaso import schedule
+from repaso.clock import stamp
+from repaso.conversations.exclusions import Exclusions
+from repaso.conversations.ingest import last_warnings
+from repaso.cycles.backlog import learning_since, waiting_conversations
+from repaso.memory.layout import day_file
+from repaso.models.budget import Spent, spent_on
+from repaso.proposals.item import units
+from repaso.proposals.ticks import LATEST
+from repaso.proposals.weekly_file import set_aside_notices
+from repaso.proposals.workspace import Workspace
+from repaso.state.lock import is_held
+from repaso.state.progress import Progress
+
+
+@dataclass(frozen=True)
+class Timing:
+    last: str | None
+    next: str | None
+    due: bool
+
+
+@dataclass(frozen=True)
+class Status:
+    memory: str
+    backend: str
+    daemon: bool
+    running: bool
+    cycles: dict[str, Timing]
+    queued: int
+    proposal: str | None
+    messages: int
+    unread_messages: int
+    journal_gaps: list[date]
+    spent_today: Spent
+    setback: schedule.Setback | None
+    problems: list[str]
+
+
+def status(ws: Workspace) -> Status:
+    settings, db, now = ws.settings, ws.db, ws.clock.now()
+    due = schedule.due(db, settings, now)
+    reflected = Progress(db, "rules:reflect" if settings.model.backend == "rules" else "reflect")
+    unread = sum(map(len, waiting_conversations(ws, reflected)))
+    (last_reflect,) = db.execute("SELECT max(time) FROM cycles WHERE kind = 'reflect' AND status = 'done'").fetchone()
+    timings = {
+        kind: Timing(schedule.last_success(db, kind), stamp(schedule.next_time(settings, kind, now)), kind in due)
+        for kind in schedule.KINDS
+    }
+    latest, running = ws.store.root / LATEST, is_held(settings.paths.state, "run")
+    return Status(
+        memory=str(ws.store.root),
+        backend=settings.model.backend,
+        daemon=is_held(settings.paths.state, "daemon"),
+        running=running,
+        cycles={"reflect": Timing(last_reflect, None, unread > 0), **timings},
+        queued=len(units(ws.ledger.queue())),
+        proposal=str(latest) if latest.exists() else None,
+        messages=db.execute("SELECT count(*) FROM messages WHERE NOT withdrawn").fetchone()[0],
+        unread_messages=unread,
+        journal_gaps=journal_gaps(ws),
+        spent_today=spent_on(db, ws.clock.today()),
+        setback=schedule.setback(db),
+        problems=[*([] if running else _unfinished(ws)), *set_aside_notices(ws), *last_warnings(db)],
+    )
+
+
+def journal_gaps(ws: Workspace) -> list[date]:
+    """The days on which the person talked to an agent, and that have no journal file."""
+    exclusions = Exclusions(ws.settings.conversations)
+    # Every time zone's offset is a whole number of quarter hours, so one message stands for its quarter.
+    rows = ws.db.execute(
+        """SELECT min(time), agent, conversation, project FROM messages
+           WHERE speaker = 'human' AND time >= ? AND NOT withdrawn
+           GROUP BY conversation, project, substr(time, 1, 13), substr(time, 15, 2) / 15""",
+        (learning_since(ws),),
+    )
+    days = {ws.clock.day(time) for time, *place in rows if not exclusions.cover(*place)}
+    folders = (ws.store.root, ws.store.root / "archive")
+    return sorted(day for day in days if not any((folder / day_file(day)).exists() for folder in folders))
+
+
+def _unfinished(ws: Workspace) -> list[str]:
+    cycles = ws.log.select(
+        "phase != 'closed' OR (status = 'failed' AND seq IN (SELECT max(seq) FROM cycles GROUP BY kind))"
+    )
+    otherwise = ws.store.repository.obstacle() if cycles else ""
+    return [
+        f"{cycle.id} {'failed' if cycle.status == 'failed' else 'is unfinished'}: "
+        + (cycle.problem or otherwise or "It was interrupted. The next run completes it.")
+        for cycle in cycles
+    ]

@@ -1,0 +1,74 @@
+"""What stands behind each line of a memory file, traced through the recorded writes."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from repaso.errors import UsageError
+from repaso.memory.links import without_links
+from repaso.memory.markdown import lines_of
+from repaso.memory.store import Unusable, readable
+from repaso.proposals.history import Write
+from repaso.proposals.item import Record, Status
+from repaso.proposals.workspace import Workspace
+from repaso.redaction import redact
+from repaso.words import count, squash
+
+
+@dataclass(frozen=True)
+class Origin:
+    line: int
+    text: str
+    record: Record | None  # None for a line that repaso did not write.
+    bookkeeping: bool = False
+
+
+def why(ws: Workspace, place: str) -> tuple[str, list[Origin]]:
+    """The file's path in the memory home, and the origin of that line or of every line with text."""
+    given, number = found.groups() if (found := re.fullmatch(r"(.+):(\d{1,9})", place)) else (place, None)
+    path, lines = _read(ws, given)
+    if number and not 0 < int(number) <= len(lines):
+        raise UsageError(f"{path} has {count(len(lines), 'line')}, so there is no line {number}.")
+    wanted = [int(number)] if number else [n for n, line in enumerate(lines, 1) if re.search(r"\w", line)]
+    found_in = _trace(ws, path, {_plain(lines[n - 1]) for n in wanted} - {""})
+    return path, [
+        Origin(n, redact(readable(lines[n - 1].rstrip())), *found_in.get(_plain(lines[n - 1]), (None, False)))
+        for n in wanted
+    ]
+
+
+def _read(ws: Workspace, given: str) -> tuple[str, list[str]]:
+    here = Path(given).expanduser().resolve()
+    try:
+        path = ws.store.locate(str(here) if here.is_relative_to(ws.store.root) and here.exists() else given)
+        text = ws.store.read(path)
+    except Unusable as error:
+        raise UsageError(f"{given}: {error}") from None
+    if text is None:
+        raise UsageError(f"There is no {path} in the memory home. Name a file there, such as MEMORY.md.")
+    return path, lines_of(text)
+
+
+def _plain(line: str) -> str:
+    """A mended link or a ticked box does not change where a line came from."""
+    return squash(without_links(line)).replace("- [x] ", "- [ ] ")
+
+
+def _trace(ws: Workspace, path: str, wanted: set[str], before: int | None = None) -> dict[str, tuple[Record, bool]]:
+    found: dict[str, tuple[Record, bool]] = {}
+    for write in ws.history.writes_to(path, before):
+        record = ws.ledger.get(write.item)
+        added = (_added(write) & wanted) - found.keys()
+        if not added or record is None or record.status is not Status.APPLIED:
+            continue
+        if record.item.action in ("archive", "move", "restore") and write.step.before is None and write.step.essential:
+            return _trace(ws, record.path, wanted - found.keys(), write.position) | found
+        found |= dict.fromkeys(added, (record, record.item.bookkeeping or not write.step.essential))
+        if len(found) == len(wanted):
+            break
+    return found
+
+
+def _added(write: Write) -> set[str]:
+    before, after = (set(map(_plain, lines_of(text or ""))) for text in (write.step.before, write.step.after))
+    return after - before

@@ -1,0 +1,8 @@
+"""Everything that may change memory, from end to end. The command line, the demo and the tests all come through here."""
+
+from repaso.runner.actions import apply, approve, decide, reject, undo
+from repaso.runner.outcome import Outcome
+from repaso.runner.runs import CYCLES, run
+from repaso.runner.session import Session, open_session
+
+__all__ = ["CYCLES", "Outcome", "Session", "apply", "approve", "decide", "open_session", "reject", "run", "undo"]

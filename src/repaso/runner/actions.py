@@ -1,0 +1,54 @@
+"""What the person asks for outright: to apply a proposal, to approve, reject or undo."""
+
+import hashlib
+from collections.abc import Mapping, Sequence
+
+import msgspec
+
+from repaso.proposals import decisions
+from repaso.proposals.item import Item, Status
+from repaso.proposals.log import Cycle
+from repaso.proposals.ticks import read_ticks, stored_ticks
+from repaso.proposals.verify import Proposal
+from repaso.runner.session import Session
+
+
+def apply(session: Session, items: list[Item]) -> None:
+    """The same proposal again resumes its cycle, if that was paused or interrupted."""
+    ws, outcome, backend = session.ws, session.outcome, session.client.backend.name
+    digest = hashlib.sha256(repr(msgspec.to_builtins(items)).encode(errors="replace")).hexdigest()
+    cycle = next((finished for finished in outcome.cycles if finished.input == digest), None)
+    if cycle is None:
+        decide(session)
+        paused = ws.log.select("phase = 'asking' AND input = ? AND backend = ?", [digest, backend])
+        cycle = paused[0] if paused else ws.log.begin("apply", ws.clock, backend, digest)
+        session.cycle(cycle, lambda ws, questions: Proposal(items), ws)
+    outcome.records = {id: record for id, record in outcome.records.items() if record.cycle == cycle.id}
+
+
+def approve(session: Session, ids: Sequence[str], edits: Mapping[str, str] | None = None) -> None:
+    _insist_on(decisions.approve(session.ws, ids, edits), session)
+
+
+def reject(session: Session, ids: Sequence[str]) -> None:
+    _insist_on(decisions.reject(session.ws, ids), session)
+
+
+def undo(session: Session, id: str) -> None:
+    _insist_on(decisions.undo(session.ws, id), session)
+
+
+def _insist_on(cycle: Cycle, session: Session) -> None:
+    """An item that no longer fits is an ordinary outcome of a run, and a failure when the person named it."""
+    session.finish(cycle)
+    for record in session.ws.ledger.of_cycle(cycle.id):
+        if record.status is Status.STALE:
+            session.outcome.problems.append(f"{record.id} no longer fits, so nothing was changed: {record.verdict}")
+
+
+def decide(session: Session) -> None:
+    """Acts on the boxes that are ticked in the proposal file."""
+    read_ticks(session.ws)
+    for choice, act in (("reject", decisions.reject), ("approve", decisions.approve)):
+        if ids := [id for id, ticked in stored_ticks(session.ws).items() if ticked == choice]:
+            session.finish(act(session.ws, ids))

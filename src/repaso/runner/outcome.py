@@ -1,0 +1,32 @@
+"""All that one command did."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from repaso.conversations.ingested import Ingested
+from repaso.errors import RepasoError, TryLater
+from repaso.models.backend import Awaited
+from repaso.models.client import Estimate
+from repaso.proposals.item import Record
+from repaso.proposals.log import Cycle
+
+
+@dataclass
+class Outcome:
+    dry_run: bool = False
+    ingested: Ingested = field(default_factory=Ingested)
+    cycles: list[Cycle] = field(default_factory=list)
+    records: dict[str, Record] = field(default_factory=dict)  # By id, each as the command left it.
+    proposal: Path | None = None
+    problems: list[str] = field(default_factory=list)
+    postponed: str = ""
+    waiting: list[Awaited] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    unsent: Estimate | None = None  # What a dry run would have asked a model.
+    too_old: int = 0  # Conversations that the first run left out.
+
+    @property
+    def exit_status(self) -> int:
+        if self.problems:
+            return RepasoError.exit_status
+        return TryLater.exit_status if self.postponed else 0

@@ -1,0 +1,106 @@
+"""One cycle from end to end, and what must come before any: the lock, the memory home, and unfinished work."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
+from dataclasses import dataclass, field
+
+import structlog
+
+from repaso.clock import Clock, week_of
+from repaso.errors import RepasoError
+from repaso.memory.draft import Draft
+from repaso.memory.layout import STARTER_FILES
+from repaso.models.backend import Backend, Request
+from repaso.models.backends import make_backend
+from repaso.models.client import Client
+from repaso.proposals.apply import carry_out
+from repaso.proposals.home import ensure_home
+from repaso.proposals.log import Cycle
+from repaso.proposals.precedent import notice_hand_edits
+from repaso.proposals.questions import Paused, Questions
+from repaso.proposals.ticks import week_path
+from repaso.proposals.verify import Proposal, verify
+from repaso.proposals.workspace import Workspace, rehearsal
+from repaso.runner.outcome import Outcome
+from repaso.state.database import transaction
+from repaso.state.lock import hold
+
+Propose = Callable[[Workspace, Questions], Proposal]
+
+
+@dataclass
+class Session:
+    ws: Workspace
+    client: Client
+    outcome: Outcome
+    unsent: list[Request] | None  # Only in a dry run.
+    announce: Callable[[str], None] = field(default=lambda kind: None)
+
+    def cycle(self, cycle: Cycle, propose: Propose, ws: Workspace) -> Questions:
+        """A model proposes, code checks, code writes."""
+        self.announce(cycle.kind)
+        questions = Questions(ws, self.client, cycle, self.unsent)
+        try:
+            records = verify(propose(ws, questions), ws, questions)
+        except Paused as pause:
+            self._pause(cycle, pause, questions.problems)
+            return questions
+        except RepasoError as error:
+            ws.log.update(cycle, "asking", "failed", str(error))
+            raise
+        with transaction(ws.db):
+            for record in records:
+                ws.ledger.enter(cycle.id, record)
+            questions.advance()
+            if not records and not questions.asked:
+                ws.log.discard(cycle)
+                return questions
+            ws.log.update(cycle, "applying", "waiting", " ".join(dict.fromkeys(questions.problems)))
+        self.outcome.problems += dict.fromkeys(questions.problems)
+        self.finish(cycle)
+        return questions
+
+    def finish(self, cycle: Cycle) -> None:
+        """Writes and commits what has been decided, and shows it in this week's proposal file."""
+        ws, outcome = self.ws, self.outcome
+        cycle.week = week_of(ws.clock.today())
+        ws.log.update(cycle, cycle.phase, cycle.status, cycle.problem)
+        outcome.postponed = carry_out(cycle, ws) or outcome.postponed
+        outcome.proposal = None if outcome.dry_run else ws.store.root / week_path(cycle.week)
+        draft = Draft(ws.store)
+        ws.log.keep_start_size(cycle.week, sum(len(draft.text(path)) for path in STARTER_FILES))
+        self._report(cycle)
+
+    def _pause(self, cycle: Cycle, pause: Paused, problems: list[str]) -> None:
+        reason = "Replies are awaited." if pause.awaited else pause.reason
+        self.ws.log.update(cycle, "asking", "failed" if pause.failed else "waiting", reason)
+        self.outcome.problems += [pause.reason] if pause.failed else dict.fromkeys(problems)
+        self.outcome.postponed, self.outcome.waiting = reason, pause.awaited
+        self._report(cycle)
+
+    def _report(self, cycle: Cycle) -> None:
+        records = self.ws.ledger.of_cycle(cycle.id)
+        self.outcome.cycles.append(cycle)
+        self.outcome.records |= {record.id: record for record in records}
+        if not self.outcome.dry_run:
+            counts = Counter(str(record.status) for record in records)
+            structlog.get_logger().info("cycle", id=cycle.id, status=cycle.status, problem=cycle.problem, **counts)
+
+
+@contextmanager
+def open_session(real: Workspace, dry_run: bool = False, backend: Backend | None = None) -> Iterator[Session]:
+    settings = real.settings
+    # The budget goes by the real day, whatever time a run acts at.
+    client = Client(real.db, settings, backend or make_backend(settings), Clock(real.clock.zone))
+    with hold(settings.paths.state), rehearsal(real) if dry_run else nullcontext(real) as ws:
+        session = Session(ws, client, Outcome(dry_run, warnings=ws.warnings), [] if dry_run else None)
+        ensure_home(ws)
+        for unfinished in ws.log.select("phase = 'applying'"):
+            session.finish(unfinished)
+        # In the middle of a rebase, the files are not as the person means them to be.
+        if not ws.store.repository.obstacle():
+            notice_hand_edits(ws, Draft(ws.store))
+        yield session
+        if session.unsent:
+            session.outcome.unsent = client.estimate(session.unsent)
