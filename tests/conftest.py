@@ -4,6 +4,7 @@ import time
 from pathlib import Path
 
 import pytest
+from world import World
 
 from repaso.state.database import open_database
 
@@ -31,6 +32,17 @@ def db(home):
     connection = open_database(home / ".local/share/repaso")
     yield connection
     connection.close()
+
+
+@pytest.fixture
+def world(home):
+    return World(home)
+
+
+@pytest.fixture
+def model(world):
+    """Puts a scripted model behind the world, in place of the rules backend."""
+    return world.use_model()
 
 
 @pytest.fixture

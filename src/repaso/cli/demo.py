@@ -55,9 +55,7 @@ def _live(home: Path, ws: "Workspace") -> None:
             if event := _event(record):
                 what, colour, text = event
                 field(f"day {day + 1}", (f"{what:10}", colour), clip(text, max(console().width - 22, 60)), width=8)
-    say(
-        f"\n{count(messages, 'message')} in all. On Sundays the made-up person approved what waited, except on the last."
-    )
+    say(f"\n{count(messages, 'message')} in all. Each Sunday but the last, the made-up person approved what waited.")
 
 
 def _event(record: "Record") -> tuple[str, str, str] | None:

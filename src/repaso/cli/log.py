@@ -77,7 +77,7 @@ def _show_one(ws: "Workspace", id: str, as_json: bool) -> None:
     if cycle is None:
         raise UsageError(f"No cycle and no item has the id {id}. They are listed by: repaso log --all")
     records = [record] if record else ws.ledger.of_cycle(id)
-    diff = [line for step in net_steps(ws.history.steps(cycle.id, record and id)) for line in unified(step)]
+    diff = [line for step in net_steps(ws.history.steps(cycle.id, id if record else None)) for line in unified(step)]
     if as_json:
         print_json({"cycles": [_as_json(cycle, records, ws) | {"diff": "\n".join(diff)}]})
         return

@@ -1,6 +1,6 @@
 """Whether memory is helping, week by week."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from datetime import date, timedelta
 
@@ -33,14 +33,14 @@ def weeks(ws: Workspace) -> list[Week]:
     entries = ws.ledger.select("status = 'applied' AND json_extract(body, '$.item.kind') = 'correction'")
     corrections = Counter(week_of(ws.clock.day(record.said)) for record in entries)
     added, archived = _notes(ws)
-    dollars = dict[str, float]()
+    dollars = defaultdict[str, float](float)
     for day, spent in ws.db.execute("SELECT day, total(dollars) FROM calls GROUP BY day"):
-        dollars[week] = dollars.get(week := week_of(date.fromisoformat(day)), 0) + spent
+        dollars[week_of(date.fromisoformat(day))] += spent
     sizes, size, result = ws.log.start_sizes(), 0, []
     for week in _span({*sizes, *repeats, *corrections, *(week for week in dollars if dollars[week])}):
         size = sizes.get(week, size)
         counts = (conversations[week], repeats[week], corrections[week], size // CHARACTERS_PER_TOKEN)
-        result.append(Week(week, *counts, added[week], archived[week], round(dollars.get(week, 0), 4)))
+        result.append(Week(week, *counts, added[week], archived[week], round(dollars[week], 4)))
     return result
 
 

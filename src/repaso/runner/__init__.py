@@ -1,4 +1,4 @@
-"""Everything that may change memory, from end to end. The command line, the demo and the tests all come through here."""
+"""Everything that may change memory, from end to end. The command line and the demo come through here."""
 
 from repaso.runner.actions import apply, approve, decide, reject, undo
 from repaso.runner.outcome import Outcome
