@@ -42,9 +42,10 @@ def render(week: Week, clock: Clock) -> str:
 
     applied, refused = having(Status.APPLIED), having(Status.REJECTED, Status.STALE)
     chores = [record for record in applied if record.item.bookkeeping]
-    journal = [record for record in applied if record.role is Role.DAY and record not in chores]
-    told = [record for record in applied if record.item.kind == "story" or record.role is Role.RELATIONSHIP]
-    minor = {record.id for record in (*chores, *journal, *told)}
+    journal = [record for record in applied if record.role is Role.DAY and not record.item.bookkeeping]
+    stories = [record for record in applied if record.item.kind == "story"]
+    summaries = [record for record in applied if record.item.kind == "summary"]
+    minor = {record.id for record in (*chores, *journal, *stories, *summaries)}
     changes = [record for record in applied if record.id not in minor]
     rejected = [record for record in refused if not record.known]
     waiting = [_with_boxes(unit, week.ticks, clock) for unit in units(week.queue)]
@@ -61,7 +62,7 @@ def render(week: Week, clock: Clock) -> str:
             [
                 "To take one back, run `repaso undo` with its id." * bool(applied),
                 *(describe(record, clock) for record in changes),
-                *_section("Stories and summaries", [_entries(told, clock)], level=3),
+                *_section("Stories and summaries", [_entries(stories + summaries[-1:], clock, quoted=False)], level=3),
                 *_section("Journal", [_entries(journal, clock)], level=3),
                 *_section("Housekeeping", [_chores(chores)], level=3),
             ],
@@ -134,23 +135,28 @@ def _quotes(record: Record, clock: Clock) -> list[str]:
     return lines + [f"And {count(len(sources) - QUOTES_SHOWN, 'earlier quote')}."] * (len(sources) > QUOTES_SHOWN)
 
 
-def _entries(records: list[Record], clock: Clock) -> str:
+def _entries(records: list[Record], clock: Clock, quoted: bool = True) -> str:
     """The short form, for what comes in numbers: the text under its file, with one quote."""
     blocks = []
     for path in sorted({record.path for record in records}):
         lines = [f"In {escape(path)}:", ""]
         for record in (record for record in records if record.path == path):
-            lines.append(f"- `{record.id}` {escape(proposed_text(record))}")
-            lines += [f"  - {quote}" for quote in _quotes(record, clock)[:1]]
+            lines += [f"- {escape(bare(line))} `{record.id}`" for line in proposed_text(record).splitlines()]
+            lines += [f"  - {quote}" for quote in _quotes(record, clock)[:1] if quoted]
         blocks.append("\n".join(lines))
     return "\n\n".join(blocks)
 
 
 def _chores(records: list[Record]) -> str:
-    counted = {record.path for record in records if record.item.action == "stamp"}
-    lines = [
-        f"- `{record.id}` {verb(record)} {escape(record.path)}. {escape(record.item.reason)}"
-        for record in records
-        if record.item.action != "stamp"
-    ]
-    return "\n".join(lines + [f"- Counted the agents' reads of {count(len(counted), 'note')}."] * bool(counted))
+    """What takes something away or brings it back is listed; the rest is only counted."""
+    lines, routine = [], set()
+    for record in records:
+        if record.item.action in ("archive", "restore", "remove") and record.item.kind != "fold":
+            taken = f" “{escape(clip(bare(record.item.current), 200))}”" * (record.item.action == "remove")
+            lines.append(f"- {verb(record)} {escape(record.path)}{taken}. {escape(record.item.reason)} `{record.id}`")
+        else:
+            routine.add(record.path)
+    upkeep = f"- Kept dates, counters, links and indexes current in {count(len(routine), 'file')}."
+    folded = sorted({escape(record.item.reason) for record in records if record.item.kind == "fold"})
+    lines += [f"- {reason} They were folded into its summary, and moved to the archive." for reason in folded]
+    return "\n".join(lines + [upkeep] * bool(routine))
