@@ -22,6 +22,7 @@ from repaso.words import clip, covered, excerpt
 UNJUDGED = frozenset({Role.DAY, Role.OBSERVATIONS, Role.REMINDERS, Role.RELATIONSHIP})
 LATER_MESSAGES = 3
 LATER_SHARE = 0.25
+LATER_TEXT = 500
 
 
 class Verdict(Struct):
@@ -92,6 +93,7 @@ def _prepare(records: dict[str, Record], ws: Workspace) -> Iterator[Batch]:
 def _case(record: Record, ws: Workspace, index: TypedIndex, room: int) -> dict[str, Any]:
     item = record.item
     context = min(1200, room // 4 // len(record.sources))
+    cited = [_cited(source, ws, context) for source in record.sources]
     case = {
         "action": item.action,
         "file": item.path,
@@ -102,7 +104,7 @@ def _case(record: Record, ws: Workspace, index: TypedIndex, room: int) -> dict[s
         "proposed": item.proposed,
         "basis": record.basis.word,
         "kind": item.kind if item.kind in ("story", "contradiction") else "",
-        "cited": [_cited(source, ws, context) for source in record.sources],
+        "cited": [shown for position, shown in enumerate(cited) if shown not in cited[:position]],
         "said_later": [] if item.kind == "story" else _said_later(record, ws, index),
     }
     return {name: value for name, value in case.items() if value}
@@ -124,9 +126,12 @@ def _said_later(record: Record, ws: Workspace, index: TypedIndex) -> list[dict[s
         "conversation = ? AND speaker = 'human' AND time > ? AND time <= ?", [last.conversation, last.time, ws.horizon]
     )
     matches = map(ws.archive.get, index.said_between(subject, record.said, ws.horizon, LATER_MESSAGES))
-    related = [message for message in matches if message and covered(subject, message.text) >= LATER_SHARE]
+    # Judged by the part that would be shown: a long message has a few words of any subject somewhere.
+    related = [m for m in matches if m and covered(subject, excerpt(typed(m), subject, LATER_TEXT)) >= LATER_SHARE]
+    if record.role is Role.CARD:
+        related = [message for message in related if ws.projects.name(message.project) in (last.project, "")]
     later = {m for m in (next(following, None), *related) if m and not is_excluded(m, ws.settings.conversations)}
-    return [_shown(m, excerpt(typed(m), subject, 500), ws) for m in sorted(later, key=lambda m: (m.time, m.id))]
+    return [_shown(m, excerpt(typed(m), subject, LATER_TEXT), ws) for m in sorted(later, key=lambda m: (m.time, m.id))]
 
 
 def _shown(message: Message, text: str, ws: Workspace) -> dict[str, str]:
