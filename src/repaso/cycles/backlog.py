@@ -29,10 +29,16 @@ def fix_learning_since(ws: Workspace, since: date | None) -> int:
     return int(ws.db.execute(older, (start,)).fetchone()[0]) if is_first else 0
 
 
+def is_waiting(progress: Progress, column: str, ws: Workspace) -> str:
+    """As SQL. A model reads again what the rules have read. The reverse would only make twins of its notes."""
+    stages = dict.fromkeys((progress.stage, progress.stage.removeprefix("rules:")))
+    return " AND ".join(Progress(ws.db, stage).open_condition(column) for stage in stages)
+
+
 def waiting_conversations(ws: Workspace, progress: Progress) -> list[list[Message]]:
     """Oldest first. A conversation that moved between projects counts as one for each."""
     messages = ws.archive.select(
-        f"""time BETWEEN :since AND :horizon AND speaker != 'scripted' AND {progress.open_condition("messages.id")}
+        f"""time BETWEEN :since AND :horizon AND speaker != 'scripted' AND {is_waiting(progress, "messages.id", ws)}
         AND conversation IN (SELECT conversation FROM messages WHERE speaker = 'human')
         AND (time <= :overdue
              OR conversation NOT IN (SELECT conversation FROM messages WHERE time > :idle AND time <= :now))""",

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import PurePosixPath
 from typing import Annotated, Literal
 
@@ -10,15 +11,16 @@ from msgspec.structs import replace
 
 from repaso.cycles.view import View
 from repaso.memory import markdown
-from repaso.memory.layout import CLOSED, KNOWLEDGE, NOW, TOPICS, WORKING, Role, role_of
+from repaso.memory.layout import CLOSED, KNOWLEDGE, NOW, RULES, TOPICS, WORKING, Role, has_type, is_rule, role_of
 from repaso.models.replies import BadEntry
 from repaso.proposals.edits import is_stated
-from repaso.proposals.item import Evidence, Item
+from repaso.proposals.evidence import records_behind, weigh
+from repaso.proposals.item import Evidence, Item, Refusal
 from repaso.proposals.labels import without_labels
 from repaso.proposals.questions import Batch
 from repaso.proposals.submitted import malformed
 from repaso.proposals.workspace import Workspace
-from repaso.words import alike, stems
+from repaso.words import alike
 
 
 class Quote(Struct):
@@ -83,11 +85,11 @@ def completed(item: Item, view: View, ws: Workspace) -> Item:
     item = _against_the_queue(item, view, ws)
     if item.action == "add":
         item = _at_home(item, view)
+    elif item.action != "archive":
+        item = _fitted(item, view.draft.text(item.path))
     messages = [message for cited in item.evidence if (message := ws.archive.get(cited.message))]
     if not messages:
-        return item
-    if item.action == "replace":
-        item = _to_line_end(item, view.draft.text(item.path))
+        return _carried(item, view, ws)
     entries = [record.item for record in ws.ledger.citing(m.id for m in messages) if record.role is Role.DAY]
     salience = max((entry.salience for entry in entries), default=0)
     known = {"project": item.project, "salience": salience} if role in TOPICS - {Role.CARD} else {}
@@ -100,6 +102,28 @@ def completed(item: Item, view: View, ws: Workspace) -> Item:
         salience=salience,
         fields={**{name: value for name, value in known.items() if value}, **item.fields},
     )
+
+
+def _carried(item: Item, view: View, ws: Workspace) -> Item:
+    """Text that moves or merges stays what it was: told, a rule, or seasonal."""
+    files = [view.path(cited.file) for cited in item.evidence]
+    if role_of(item.path) is Role.NOTE and not item.observed:
+        if any(path == RULES or is_rule(view.draft.text(path)) for path in files):
+            return replace(item, fields={"type": "rule", **item.fields})
+        if any(has_type(view.draft.text(path), "seasonal") for path in files):
+            return replace(item, fields={"type": "seasonal", **item.fields})
+    if role_of(item.path) is not Role.PROFILE:
+        return replace(item, observed=item.observed or (item.action == "replace" and "(inferred" in item.current))
+    labels: tuple[str, ...] = ()
+    with suppress(Refusal):
+        traced = all(
+            role_of(path) is Role.PROFILE or records_behind(cited.quote, path, ws)
+            for path, cited in zip(files, item.evidence, strict=True)
+        )
+        is_criterion = markdown.BULLET.match(item.proposed) or without_labels(item.current) != item.current
+        if traced and is_criterion and not weigh(item, ws, view.draft).basis.inferred:
+            labels = ("inferred" if "(inferred" in item.current else "told",)
+    return replace(item, proposed=without_labels(item.proposed), labels=labels)
 
 
 def _against_the_queue(item: Item, view: View, ws: Workspace) -> Item:
@@ -121,18 +145,29 @@ def _at_home(item: Item, view: View) -> Item:
     draft = view.draft
     if item.path == WORKING:
         return replace(item, section=item.section or NOW)
-    if role_of(item.path) is not Role.NOTE or any(cited.file for cited in item.evidence):
+    if role_of(item.path) not in (Role.NOTE, Role.SKILL) or any(cited.file for cited in item.evidence):
         return item
-    name = stems(PurePosixPath(item.path).stem)
-    for path in view.index.relevant(f"{' '.join(name)} {item.proposed}", 5):
-        same_name = role_of(path) is Role.NOTE and bool(name) and name == stems(PurePosixPath(path).stem)
-        if is_stated(draft.text(path), item.proposed) or (same_name and not draft.exists(item.path)):
-            return replace(item, path=path)
-    return item
+    nearest = view.index.relevant(f"{PurePosixPath(item.path).stem} {item.proposed}", 5)
+    stating = [path for path in nearest if is_stated(draft.text(path), item.proposed)]
+    return replace(item, path=stating[0] if stating else view.namesake(item.path))
 
 
-def _to_line_end(item: Item, text: str) -> Item:
-    """Labels stand at the end of a line, so the edit has to reach that far to renew them."""
-    places = markdown.occurrences(text, item.current)
-    rest = re.split(r"\r?\n", text[places[0][1] :], maxsplit=1)[0].rstrip() if len(places) == 1 else ""
-    return replace(item, current=item.current.rstrip() + rest, proposed=item.proposed.rstrip() + without_labels(rest))
+def _fitted(item: Item, text: str) -> Item:
+    """A model may quote a line with or without its bullet and labels. Neither may end up doubled, lost or stranded."""
+    places = markdown.occurrences(text, item.current) if item.current.strip() else []
+    if len(places) != 1:
+        return item
+    start, end = places[0]
+    opening, rest = text[text.rfind("\n", 0, start) + 1 : start], re.split(r"\r?\n", text[end:], maxsplit=1)[0].rstrip()
+    unlabelled = without_labels(rest)
+    if item.action == "remove" or not item.proposed.strip():
+        return item if re.search(r"\w", unlabelled) else replace(item, current=item.current.rstrip() + rest)
+    proposed = item.proposed.rstrip()
+    old, new = markdown.BULLET.match(item.current), markdown.BULLET.match(proposed)
+    if old and not new:
+        proposed = old[0] + proposed
+    elif new and not old and opening.strip():
+        proposed = proposed[new.end() :]
+    # Labels stand at the end of a line, so the edit has to reach that far to renew them.
+    ending = "" if proposed.endswith(unlabelled) else unlabelled
+    return replace(item, current=item.current.rstrip() + rest, proposed=proposed + ending)

@@ -39,13 +39,23 @@ class _Side:
     inferred: bool
 
 
-def resolve(found: Contradiction, group: str, view: View, ws: Workspace) -> Iterator[Item]:
-    kept, dropped = _side(found.likelier, view, ws), _side(found.other, view, ws)
-    if kept is None or dropped is None or (kept.path, kept.line) == (dropped.path, dropped.line):
-        yield Item("replace", found.other.path, found.other.line, malformed="It does not quote two lines of memory.")
-        return
-    if kept.time and dropped.time > kept.time:
-        kept, dropped = dropped, kept
+def resolve_all(pairs: list[Contradiction], view: View, ws: Workspace) -> Iterator[Item]:
+    """Requests overlap, so a pair may be found twice. A line that gives way takes part in no other pair."""
+    gone: set[_Side] = set()
+    for number, found in enumerate(pairs):
+        kept, dropped = _side(found.likelier, view, ws), _side(found.other, view, ws)
+        if kept is None or dropped is None or kept == dropped:
+            yield Item(
+                "replace", found.other.path, found.other.line, malformed="It does not quote two lines of memory."
+            )
+        elif not gone & {kept, dropped}:
+            if kept.time and dropped.time > kept.time:
+                kept, dropped = dropped, kept
+            gone.add(dropped)
+            yield from _resolve(kept, dropped, found.reason, f"conflict-{number}", ws)
+
+
+def _resolve(kept: _Side, dropped: _Side, reason: str, group: str, ws: Workspace) -> Iterator[Item]:
     settled = bool(dropped.time) and kept.time > dropped.time and not kept.inferred
     question = f"It disagrees with {kept.path}, and nothing on record shows which is right. Reject to keep both."
     item = Item(
@@ -54,7 +64,7 @@ def resolve(found: Contradiction, group: str, view: View, ws: Workspace) -> Iter
         dropped.line,
         without_labels(kept.line),
         group=group,
-        reason=found.reason,
+        reason=reason,
         evidence=(*kept.words, Evidence(kept.line, file=kept.path)),
         question="" if settled else question,
         kind="contradiction",

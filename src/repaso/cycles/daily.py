@@ -50,7 +50,8 @@ def propose(ws: Workspace, questions: Questions) -> Proposal:
         ]
     if not questions.judged:
         items = [_dated(item, ws) for item in items]
-    items, joined = with_room_made(observations.count_sightings(items, ws, view.draft), view, ws, questions)
+    items = usage.with_revivals(observations.count_sightings(items, ws, view.draft), ws, view.draft)
+    items, joined = with_room_made(items, view, ws, questions)
     return Proposal(items, [*joined, usage.count_reads, reminders.clear_done, *HOUSEKEEPING])
 
 
@@ -75,6 +76,7 @@ def _batches(ws: Workspace, questions: Questions, view: View) -> Iterator[Batch]
         texts = [entry_text(record) for record in entries]
         messages = {source.message for record in entries for source in record.sources}
         material = {
+            "today": str(ws.clock.today()),
             "project": project,
             "card": project and card_file(project),
             **view.around(texts, project, task.files_room),

@@ -19,6 +19,8 @@ NOTES_PER_CYCLE = 200
 
 def decay(note: Use, activity: Activity, limits: MemorySettings) -> float:
     """The note's age in active days, as a share of its life. It fades at 1."""
+    if note.binding or note.seasonal:
+        return 0
     project_day = activity.projects.get(note.project) if note.project else None
     in_active_project = project_day is not None and activity.since(project_day) < limits.fade_days
     if in_active_project and role_of(note.path) is Role.CARD:
@@ -39,7 +41,7 @@ def fade(after: Aftermath) -> Iterator[Item]:
     ws, activity = after.ws, Activity(after.ws)
     if not reads_are_seen(ws, activity):
         return
-    scores = {note: decay(note, activity, ws.settings.memory) for note in uses(after) if not note.lasting}
+    scores = {note: decay(note, activity, ws.settings.memory) for note in uses(after)}
     faded = sorted((note for note, score in scores.items() if score >= 1), key=lambda note: -scores[note])
     waiting = {record.path for record in (*ws.ledger.queue(), *after.records)}
     for note in [note for note in faded if note.path not in waiting][:NOTES_PER_CYCLE]:

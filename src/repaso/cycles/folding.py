@@ -7,8 +7,11 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
+from datetime import timedelta
+from itertools import filterfalse
 
 from repaso.cycles.activity import Activity
+from repaso.cycles.journal import is_filler
 from repaso.memory.draft import Draft
 from repaso.memory.layout import STORY, Role, day_of, month_file
 from repaso.memory.links import without_links
@@ -26,12 +29,13 @@ _SALIENCE = re.compile(r"\bsalience (\d)\)")
 
 
 def fold_old_days(after: Aftermath) -> Iterator[Item]:
-    months, last_day = after.ws.settings.memory.fold_months, Activity(after.ws).last_day
+    # Not the calendar's today, or months would go on folding while the person is away.
+    months, today = after.ws.settings.memory.fold_months, Activity(after.ws).last_day + timedelta(1)
     by_month = defaultdict(list)
     for path in after.draft.paths({Role.DAY}):
         day = day_of(path)
         # A month folds whole, once its last day is old enough.
-        if day and (last_day.year - day.year) * 12 + last_day.month - day.month > months:
+        if day and (today.year - day.year) * 12 + today.month - day.month > months:
             by_month[f"{day:%Y-%m}"].append(path)
     for month, paths in by_month.items():
         summary, reason = month_file(month), f"The days of {month} are more than {months} months old."
@@ -50,7 +54,7 @@ def _worth_keeping(paths: list[str], summary: str, draft: Draft) -> list[str]:
     room = SHARE * sum(len(draft.text(path)) for path in paths) - len(section_text(text, STORY))
     weights: dict[str, tuple[int, bool]] = {}
     for path in paths:
-        for line in statements(readable(draft.text(path))):
+        for line in filterfalse(is_filler, statements(readable(draft.text(path)))):
             inferred, salience = "(inferred" in line, _SALIENCE.search(line)
             short = f"- {day_of(path)}: {without_links(without_labels(line))}" + " (inferred)" * inferred
             with suppress(Refusal):

@@ -7,6 +7,7 @@ from datetime import date, timedelta
 from typing import Any
 
 from repaso.conversations.message import Message
+from repaso.cycles.backlog import is_waiting
 from repaso.memory.layout import Role, day_file
 from repaso.proposals.item import Evidence, Item, Record
 from repaso.proposals.verify import Aftermath
@@ -17,10 +18,13 @@ from repaso.words import clip, fold
 _OFFSETS = {"anteayer": -2, "yesterday": -1, "ayer": -1, "tomorrow": 1, "manana": 1, "pasado manana": 2}
 _RELATIVE_DAY = re.compile(
     r"""`[^`]*` | "[^"]*" | \b(?:before|after|antes\ de|la|las|esta|una|cada|media)\ (?:yesterday|tomorrow|ayer|mañana)
-    | (?<![\w/-])(?P<day>anteayer|yesterday|ayer|tomorrow|(?:pasado\ )?mañana)(?![\w/-])""",
+    | (?<![\w/-])(?P<day>anteayer|yesterday|ayer|tomorrow|(?:pasado\ )?mañana)(?![\w/'’-])""",
     re.IGNORECASE | re.VERBOSE,
 )
-_HABITUAL = re.compile(r"\b(?:always|never|every|each|daily|siempre|nunca|cada|todos los)\b", re.IGNORECASE)
+_HABITUAL = re.compile(
+    r"\b(?:always|never|siempre|nunca|(?:every|each|cada|tod[ao]s l[ao]s) (?:day|morning|night|día|mañana|noche)s?)\b",
+    re.IGNORECASE,
+)
 
 
 def with_dates(text: str, day: date) -> str:
@@ -33,8 +37,10 @@ def with_dates(text: str, day: date) -> str:
 
 
 def day_said(evidence: Iterable[Evidence], ws: Workspace) -> date:
-    times = [message.time for cited in evidence if (message := ws.archive.get(cited.message))]
-    return ws.clock.day(max(times)) if times else ws.clock.today()
+    """The person's words set the day, even if the answer came after midnight."""
+    messages = [message for cited in evidence if (message := ws.archive.get(cited.message))]
+    last = max(messages, key=lambda message: (message.speaker == "human", message.time), default=None)
+    return ws.clock.day(last.time) if last else ws.clock.today()
 
 
 def journal_item(
@@ -57,6 +63,10 @@ def journal_item(
     )
 
 
+def is_filler(line: str) -> bool:
+    return bool(re.fullmatch(r"An active day\.|Active in [\w, -]+\.", line))
+
+
 def mark_active_days(messages: list[Message], after: Aftermath) -> Iterator[Item]:
     """A day with nothing to note still gets its file, so that a missing file always means a day not yet read."""
     projects = defaultdict(set)
@@ -72,7 +82,7 @@ def mark_active_days(messages: list[Message], after: Aftermath) -> Iterator[Item
 def waiting_entries(ws: Workspace, progress: Progress) -> list[Record]:
     """The entries that still stand in the journal and that the stage has not dealt with, in the order of saying."""
     records = ws.ledger.select(
-        f"status = 'applied' AND role = ? AND dismissed IS NULL AND {progress.open_condition('items.id')}"
+        f"status = 'applied' AND role = ? AND dismissed IS NULL AND {is_waiting(progress, 'items.id', ws)}"
         " AND json_extract(body, '$.item.bookkeeping') IS NULL",
         [Role.DAY],
     )

@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 from msgspec import Struct
 
 from repaso.cycles import stories, working
-from repaso.cycles.contradictions import Contradiction, resolve
+from repaso.cycles.contradictions import Contradiction, resolve_all
 from repaso.cycles.decay import fade
 from repaso.cycles.folding import fold_old_days
 from repaso.cycles.rounds import next_rounds
@@ -42,19 +42,20 @@ def propose(ws: Workspace, questions: Questions) -> Proposal:
         with questions.together():
             answers = questions.ask("monthly", Audit, lambda: _batches(ws, questions, view))
             told = stories.of_months(ws, questions, view.draft)
-        found = [contradiction for answer in answers for contradiction in answer.reply.contradictions]
-        items += [item for number, pair in enumerate(found) for item in resolve(pair, f"conflict-{number}", view, ws)]
-        items += [item for answer in answers for folder in answer.reply.folders for item in _moves(folder, view)]
+        items += resolve_all([pair for answer in answers for pair in answer.reply.contradictions], view, ws)
+        items += _moves([folder for answer in answers for folder in answer.reply.folders], view, ws)
         items += told
     return Proposal(items, [fade, fold_old_days, stories.link_down, working.arrange])
 
 
-def _loose_notes(view: View) -> list[str]:
-    return [path for path in view.draft.paths({Role.NOTE}) if path.count("/") == 1 and not view.draft.is_profile(path)]
+def _loose_notes(view: View, ws: Workspace) -> list[str]:
+    waiting = {record.path for record in ws.ledger.queue()}
+    loose = (path for path in view.draft.paths({Role.NOTE}) if path.count("/") == 1 and path not in waiting)
+    return [path for path in loose if not view.draft.is_profile(path)]
 
 
 def _batches(ws: Workspace, questions: Questions, view: View) -> Iterator[Batch]:
-    task, loose = Task(ws, "monthly", Audit), _loose_notes(view)
+    task, loose = Task(ws, "monthly", Audit), _loose_notes(view, ws)
     folders = sorted({path.split("/")[1] for path in view.draft.paths({Role.NOTE}) if path.count("/") > 1})
     for number, round in enumerate(next_rounds(questions.progress("monthly"), view, ws, ROUNDS)):
         regroup = number == 0 and len(loose) >= LOOSE_NOTES
@@ -66,10 +67,11 @@ def _batches(ws: Workspace, questions: Questions, view: View) -> Iterator[Batch]
         yield task.batch(material, round.subjects)
 
 
-def _moves(folder: Folder, view: View) -> Iterator[Item]:
-    name, loose = slug(folder.name.removeprefix("notes/")), set(_loose_notes(view))
-    for path in dict.fromkeys(folder.notes) if name else ():
-        if path in loose and (lines := statements(view.text(path))):
+def _moves(folders: list[Folder], view: View, ws: Workspace) -> Iterator[Item]:
+    loose = set(_loose_notes(view, ws) if folders else ())
+    homes = {path: folder for folder in folders for path in folder.notes if path in loose}
+    for path, folder in homes.items():
+        if (name := slug(folder.name.removeprefix("notes/"))) and (lines := statements(view.text(path))):
             yield Item(
                 "move",
                 path,

@@ -47,7 +47,7 @@ def count_sightings(items: list[Item], ws: Workspace, draft: Draft) -> list[Item
         item = replace(item, evidence=tuple(dict.fromkeys(quotes)))
         support = _support(item, ws, draft) or support
         sighted = [record for record in sighted if record not in new]
-        if support.sightings >= sightings_needed(item, support.basis, ws, draft):
+        if _sightings(support) >= sightings_needed(item, support.basis, ws, draft):
             result.append(item)
         else:
             sighted.append(
@@ -68,6 +68,10 @@ def _support(item: Item, ws: Workspace, draft: Draft) -> Support | None:
     return None
 
 
+def _sightings(support: Support) -> int:
+    return len({message.conversation for message in support.messages})
+
+
 def _is_same(one: Record, other: Record) -> bool:
     return alike(one.item.proposed, other.item.proposed) or (
         same_quotes(one, other) and bool(stems(one.item.proposed) & stems(other.item.proposed))
@@ -81,12 +85,12 @@ def _observation(item: Item, support: Support, earlier: list[Record], ws: Worksp
         OBSERVATIONS,
         earlier[0].text if earlier else "",
         "- " + " ".join(item.proposed.split()).removeprefix("- "),
-        reason=f"Seen in {count(support.sightings, 'conversation')}, which is too few for {item.path}.",
+        reason=f"Seen in {count(_sightings(support), 'conversation')}, which is too few for {item.path}.",
         evidence=tuple(Evidence(source.quote, source.message) for source in support.sources if source.message),
         observed=item.observed,
         kind="observation",
         project=item.project,
-        labels=("seen once" if support.sightings == 1 else f"seen {support.sightings} times", str(last)),
+        labels=("seen once" if _sightings(support) == 1 else f"seen {_sightings(support)} times", str(last)),
     )
 
 

@@ -46,7 +46,7 @@ def keep_current(rapport: dict[str, Rapport], after: Aftermath) -> Iterator[Item
     if (said and is_news) or _COUNT.search(text):
         yield from _renewed(_COUNT, text, Item("add", RELATIONSHIP, proposed=_count(ws), bookkeeping=True))
     if latest and said and is_news:
-        yield from _renewed(_SUMMARY, text, _summary(said, entries, latest))
+        yield from _renewed(_SUMMARY, text, _summary(said, entries, latest, ws))
 
 
 def _count(ws: Workspace) -> str:
@@ -54,8 +54,9 @@ def _count(ws: Workspace) -> str:
     return f"- Conversations so far: {ws.db.execute(query, (ws.horizon,)).fetchone()[0]}"
 
 
-def _summary(said: Rapport, entries: list[Record], latest: Record) -> Item:
-    lines = zip(_NAMES, (said.trust, said.last_interaction, said.tone, said.next_need), strict=True)
+def _summary(said: Rapport, entries: list[Record], latest: Record, ws: Workspace) -> Item:
+    last = f"{ws.clock.day(latest.said)}, {said.last_interaction}"
+    lines = zip(_NAMES, (said.trust, last, said.tone, said.next_need), strict=True)
     same_project = sorted((r for r in entries if r.item.project == latest.item.project), key=lambda record: record.said)
     return Item(
         "add",

@@ -37,6 +37,14 @@ class Reminder:
     def is_open(self) -> bool:
         return self.mark == " "
 
+    def is_about(self, task: str) -> bool:
+        """By its words alone: two tasks are not one for sharing a day and a project."""
+        return alike(_task_of(self.text), _task_of(task))
+
+
+def _task_of(text: str) -> str:
+    return re.sub(r"^\W*\d{4}-\d\d-\d\d|(?: \([\w-]+\))+$", "", text)
+
 
 def read_reminders(draft: Draft) -> list[Reminder]:
     return [
@@ -52,7 +60,7 @@ def shown_reminders(draft: Draft) -> list[Any]:
 
 def reminder_item(entry: Item, task: str, due: str, owner: str, draft: Draft) -> Item:
     text = f"{due}: {' '.join(task.split())}"
-    twins = (known.text for known in read_reminders(draft) if known.text[:10] == due and alike(known.text, text, 0.6))
+    twins = (known.text for known in read_reminders(draft) if known.text[:10] == due and known.is_about(task))
     return Item(
         "add",
         REMINDERS,
@@ -67,9 +75,11 @@ def reminder_item(entry: Item, task: str, due: str, owner: str, draft: Draft) ->
 
 
 def closings(done: list[Done], draft: Draft) -> Iterator[Item]:
-    open_ones = [reminder for reminder in read_reminders(draft) if reminder.is_open]
+    open_ones = sorted((known for known in read_reminders(draft) if known.is_open), key=lambda known: known.text)
     for task in done:
-        for reminder in [reminder for reminder in open_ones if alike(reminder.text, task.reminder)][:1]:
+        due = as_date(task.reminder.lstrip("-*[] "))
+        meant = [known for known in open_ones if known.is_about(task.reminder) and due in (None, as_date(known.text))]
+        if reminder := max(meant, key=lambda known: known.text in task.reminder, default=None):
             yield Item(
                 "replace",
                 REMINDERS,

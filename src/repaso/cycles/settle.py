@@ -8,7 +8,7 @@ from msgspec import Struct
 from repaso.cycles.view import Task
 from repaso.models.prompts import size_of
 from repaso.proposals.item import Item
-from repaso.proposals.questions import Batch, Questions, pack
+from repaso.proposals.questions import Batch, Paused, Questions, pack
 from repaso.proposals.workspace import Workspace
 from repaso.words import clip
 
@@ -40,9 +40,14 @@ def overtaken(entries: list[Item], parts: list[Batch], ws: Workspace, questions:
             for lot in [halves[n] + halves[later] for n, later in sorted(pairs)] or halves:
                 yield task.batch({"entries": lot}, [f"{questions.cycle.id}:{conversation}"], conversation)
 
+    problems = len(questions.problems)
+    answers = questions.ask("settle", Settlement, prepare)
+    if len(questions.problems) > problems:
+        # Going on would write down a decision that was taken back. What fails three times is not asked again.
+        raise Paused(f"A long conversation could not be settled. {questions.problems[-1]}", failed=True)
     return {
         found.entry
-        for answer in questions.ask("settle", Settlement, prepare)
+        for answer in answers
         for found in answer.reply.overtaken
         if found.entry in (order := in_order.get(answer.batch.about, []))
         and found.by in order[order.index(found.entry) + 1 :]

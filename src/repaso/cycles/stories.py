@@ -1,5 +1,6 @@
 """The stories of weeks, months and projects. Each sentence rests on journal entries, and stands or falls alone."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from datetime import date, timedelta
@@ -24,6 +25,7 @@ from repaso.proposals.workspace import Workspace
 
 CARD_SENTENCES = 8
 ENTRIES_SHOWN = 150
+_PERIOD = re.compile(r"journal/(?:weeks/\d{4}-W\d\d|months/\d{4}-\d\d)\.md")
 
 
 class Sentence(Struct):
@@ -112,10 +114,10 @@ def shorten_cards(after: Aftermath) -> Iterator[Item]:
 
 
 def link_down(after: Aftermath) -> Iterator[Item]:
-    """From a month to its weeks, and from a week to its days."""
-    draft, written = after.draft, _told_in(after, Role.STORY)
-    months_of_weeks = {month_file(f"{day:%Y-%m}") for path in written for day in _days_of(path)}
-    for path in sorted(written | set(filter(draft.exists, months_of_weeks))):
+    """From a month to its weeks, and from a week to its days. A day may come after its week's story was told."""
+    draft = after.draft
+    earlier = filter(after.ws.history.was_created_here, draft.paths({Role.STORY}))
+    for path in sorted(filter(_PERIOD.fullmatch, {*earlier, *_told_in(after, Role.STORY)})):
         below = {}
         for day in _days_of(path):
             week = week_file(week_of(day))

@@ -29,7 +29,8 @@ class Use:
     reads: int
     salience: int
     project: str
-    lasting: bool
+    binding: bool  # A rule, or part of the profile.
+    seasonal: bool
 
 
 def uses(after: Aftermath) -> list[Use]:
@@ -60,7 +61,8 @@ def uses(after: Aftermath) -> list[Use]:
                 as_number(fields.get("access_count")),
                 max(as_number(fields.get("salience")), salience),
                 str(fields.get("project") or ""),
-                seasonal or is_rule(text) or draft.is_profile(path),
+                is_rule(text) or draft.is_profile(path),
+                seasonal,
             )
         )
     with transaction(ws.db):
@@ -112,12 +114,26 @@ def bring_back(messages: list[Message], after: Aftermath) -> Iterator[Item]:
     recently = ws.clock.today() - timedelta(ws.settings.memory.fade_days)
     used = {path: (max(days), "An agent read it.") for path, days in _new_reads(after, "revival").items()}
     for project, time in {ws.projects.name(message.project): message.time for message in messages}.items():
-        card = card_file(project)
-        if any(record.item.action == "archive" and record.item.bookkeeping for record in ws.ledger.in_effect(card)):
+        if _has_faded(card := card_file(project), ws):
             used[f"archive/{card}"] = (ws.clock.day(time), "Its project is active again.")
     for path, (day, reason) in used.items():
         home = live_path(path)
         if role_of(path) is Role.ARCHIVE and role_of(home) in TOPICS and day >= recently and draft.exists(path):
-            yield Item(
-                "restore", path, proposed=home, reason=reason, fields={"last_accessed": str(day)}, bookkeeping=True
-            )
+            yield _restore(path, day, reason)
+
+
+def with_revivals(items: list[Item], ws: Workspace, draft: Draft) -> list[Item]:
+    """News on the subject of a faded note brings that note back, instead of starting its twin."""
+    homes = dict.fromkeys(item.path for item in items if item.action == "add" and not item.malformed)
+    faded = [path for path in homes if _has_faded(path, ws) and draft.exists(f"archive/{path}")]
+    return [_restore(f"archive/{path}", ws.clock.today(), "Its subject came up again.") for path in faded] + items
+
+
+def _has_faded(path: str, ws: Workspace) -> bool:
+    records = ws.ledger.in_effect(path) if role_of(path) in TOPICS else []
+    return any(record.item.action == "archive" and record.item.bookkeeping for record in records)
+
+
+def _restore(path: str, day: date, reason: str) -> Item:
+    fields: dict[str, str | int] = {"last_accessed": str(day)}
+    return Item("restore", path, proposed=live_path(path), reason=reason, fields=fields, bookkeeping=True)

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from functools import cached_property
 from itertools import zip_longest
+from pathlib import PurePosixPath
 from typing import Any
 
 from msgspec import Struct
@@ -10,7 +12,7 @@ from msgspec import Struct
 from repaso.memory import markdown
 from repaso.memory.draft import Draft
 from repaso.memory.layout import PROFILE, RELATED, STORY, TOPICS, WORKING, Role, card_file, role_of
-from repaso.memory.pointers import pointer_lines
+from repaso.memory.pointers import live_path, pointer_lines
 from repaso.memory.store import Unusable
 from repaso.models.backend import Tier
 from repaso.models.prompts import build_request, size_of
@@ -18,7 +20,7 @@ from repaso.proposals.edits import shown_body
 from repaso.proposals.questions import Batch, pack
 from repaso.proposals.workspace import Workspace
 from repaso.search.index import NoteIndex
-from repaso.words import stems
+from repaso.words import content_words, stems
 
 Json = dict[str, Any]
 
@@ -79,6 +81,15 @@ class View:
             return self.draft.store.locate(given)
         return ""
 
+    def namesake(self, path: str) -> str:
+        """The note that a new one would be the twin of by its name, in any folder or the archive; else the path."""
+        return path if self.draft.exists(path) else self._by_name.get(_name(path), path)
+
+    @cached_property
+    def _by_name(self) -> dict[tuple[Role, frozenset[str]], str]:
+        paths = [*map(live_path, self.draft.paths({Role.ARCHIVE})), *self.draft.paths(TOPICS)]
+        return {name: path for path in paths if (name := _name(path))[1]}
+
     def names(self, paths: Iterable[str], shown: Sequence[Json] = ()) -> list[str]:
         taken = {file["path"] for file in shown}
         return within((path for path in dict.fromkeys(paths) if path not in taken), NAME_CHARACTERS)
@@ -104,6 +115,13 @@ class View:
         for line in pointer_lines(path, text).values() if path == WORKING else ():
             text = text.replace(line, "")
         return text.strip()
+
+
+def _name(path: str) -> tuple[Role, frozenset[str]]:
+    file = PurePosixPath(path)
+    # Whole words: stems would take notes/production.md for notes/products.md.
+    words = content_words(file.parent.name if file.stem.lower() == "skill" else file.stem)
+    return role_of(path), frozenset(word.removesuffix("s") for word in words)
 
 
 def _cut(text: str, subject: str, limit: int) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from repaso.cycles import observations, stories
+from repaso.cycles import observations, stories, usage
 from repaso.cycles.backlog import waiting_conversations
 from repaso.cycles.changes import Changes, items_from
 from repaso.cycles.daily import HOUSEKEEPING
@@ -27,7 +27,8 @@ def propose(ws: Workspace, questions: Questions) -> Proposal:
         answers += questions.ask("tidy", Changes, lambda: _tidy(ws, questions, view))
         told = stories.of_weeks(ws, questions, view.draft) + stories.of_projects(ws, questions, view.draft)
     items = [item for answer in answers for item in items_from(answer.reply.items, answer.bad, answer.batch, view, ws)]
-    items, joined = with_room_made(observations.count_sightings(items, ws, view.draft), view, ws, questions)
+    items = usage.with_revivals(observations.count_sightings(items, ws, view.draft), ws, view.draft)
+    items, joined = with_room_made(items, view, ws, questions)
     return Proposal(items + told, [*joined, stories.link_down, stories.shorten_cards, *HOUSEKEEPING])
 
 

@@ -1,12 +1,15 @@
 """Keeps MEMORY.md short: what is going on now, and pointers to the notes in use."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from pathlib import PurePosixPath
 
 from repaso.cycles.activity import Activity
 from repaso.cycles.usage import Use, uses
 from repaso.memory import markdown
+from repaso.memory.draft import Draft
+from repaso.memory.header import fields_of
 from repaso.memory.layout import NOW, POINTERS, TOPICS, WORKING, Role, index_for, role_of
-from repaso.memory.links import links_in
+from repaso.memory.links import Link, links_in
 from repaso.memory.pointers import is_indexed, listed_in, pointer_lines
 from repaso.proposals.item import Item, Record
 from repaso.proposals.verify import Aftermath
@@ -45,8 +48,11 @@ def arrange(after: Aftermath) -> Iterator[Item]:
     months = [path for path in draft.paths({Role.STORY}) if path.startswith("journal/months/")]
     others = [path for path in (*(note.path for note in notes), *months) if path not in rising and path not in linked]
     indexes = {index: listed_in(draft, index) for index in set(map(index_for, others))}
+    named = {index: _wikilinks(index, draft) for index in (WORKING, *indexes)}
     unlisted = {
-        path: index_for(path) for path in others if path not in indexes[index_for(path)] and not _is_named(path, after)
+        path: index
+        for path in others
+        if path not in indexes[index := index_for(path)] and not _is_named(path, (named[WORKING], named[index]), draft)
     }
     unlisted |= {index: index_for(index) for index in indexes if draft.exists(index) and not is_indexed(draft, index)}
     if placement := rising | sinking | unlisted:
@@ -64,17 +70,22 @@ def _deserving(notes: list[Use], direct: set[str], linked: set[str], text: str, 
         note
         for note in notes
         if (note.path in direct or (note.known and note.path not in linked))
-        and (activity.since(note.last) <= limits.warm_days or (note.lasting and note.path in direct))
+        and (activity.since(note.last) <= limits.warm_days or (note.binding and note.path in direct))
     ]
     # A pointer that is there wins a tie, or the same notes would swap places every night.
     warm.sort(key=lambda note: (note.known, note.last, note.reads, note.path in direct), reverse=True)
     return [note.path for note in warm[: max(room, 0)]]
 
 
-def _is_named(path: str, after: Aftermath) -> bool:
+def _wikilinks(index: str, draft: Draft) -> dict[str, Link]:
+    return {_last_name(link.target): link for link in links_in(index, draft.text(index)) if link.by_name}
+
+
+def _last_name(path: str) -> str:
+    return PurePosixPath(path).name.lower().removesuffix(".md")
+
+
+def _is_named(path: str, indexes: Iterable[dict[str, Link]], draft: Draft) -> bool:
     """By a [[wikilink]], which has no path to look up."""
-    indexes = (WORKING, index_for(path))
-    draft = after.draft
-    return any("[[" in draft.text(index) for index in indexes) and any(
-        link.by_name and draft.leads_to(link, path) for index in indexes for link in links_in(index, draft.text(index))
-    )
+    names = (_last_name(path), _last_name(str(fields_of(draft.text(path)).get("name", ""))))
+    return any(name in links and draft.leads_to(links[name], path) for links in indexes for name in names)
