@@ -26,13 +26,18 @@ class Setback:
     retry_at: str
 
 
-def record_success(db: Database, settings: Settings, kind: str, moment: datetime) -> None:
-    """Any success also ends the daemon's back-off. Reflect has no periods."""
+def record_success(db: Database, settings: Settings, kind: str, moment: datetime, now: datetime | None = None) -> None:
+    """Any success also ends the daemon's back-off. Reflect has no periods.
+
+    `now` is for a run that acted at another time: it neither covers periods to come nor voids later successes.
+    """
+    now = now or moment
+    moment = min(moment, now)
     with transaction(db):
         keep_setback(db, None)
         if kind in KINDS:
             # Left by a clock that was far ahead. They would pass for the real thing when their day came.
-            db.execute("DELETE FROM successes WHERE kind = ? AND time > ?", (kind, stamp(moment + DAY)))
+            db.execute("DELETE FROM successes WHERE kind = ? AND time > ?", (kind, stamp(now + DAY)))
             period = _period_start(settings, kind, moment).date().isoformat()
             db.execute("INSERT OR REPLACE INTO successes VALUES (?, ?, ?)", (kind, period, stamp(moment)))
 

@@ -27,7 +27,7 @@ def _xdg(variable: str, default: str) -> Path:
 
 def _absolute(path: Path) -> Path:
     # A relative path would name one folder in a terminal and another under the service.
-    expanded = Path(os.path.expandvars(path)).expanduser()
+    expanded = Path(os.path.expanduser(os.path.expandvars(path)))  # noqa: PTH111 (Path's raises for an unknown user)
     if not expanded.is_absolute():
         raise ValueError("give a path that starts with / or ~/")
     return expanded
@@ -157,23 +157,35 @@ def settings_file() -> Path:
 def load_settings(path: Path | None = None) -> Settings:
     path = path or settings_file()
     written = _read(path)
-    # pydantic-settings passes over a variable whose section it does not know.
-    problems = [
-        f"{variable}: {_unknown(place)}"
-        for variable in os.environ
-        if variable.startswith("REPASO_")
-        and len(place := variable.removeprefix("REPASO_").lower().split("__")) > 1
-        and place[0] not in SECTIONS
-    ]
+    problems = [f"{variable}: {problem}" for variable in os.environ if (problem := _misnamed(variable))]
     problems += [f"{tidy_path(path)}: {_unknown([name])}" for name in written if name not in SECTIONS]
     if problems:
         raise UsageError("\n".join(problems))
     try:
-        return Settings(**written)
+        settings = Settings(**written)
     except ValidationError as error:
         raise UsageError("\n".join(_explain(problem, path) for problem in error.errors())) from None
     except SettingsError as error:
         raise UsageError(f'{error}. In a REPASO_ variable, write a list as JSON: ["one", "two"].') from None
+    if Path(os.path.realpath(settings.paths.state)).is_relative_to(os.path.realpath(settings.paths.memory)):
+        raise UsageError(
+            f"The private state {tidy_path(settings.paths.state)} lies inside the memory home, where Git and agents "
+            "would see your conversations. Change memory or state under [paths]."
+        )
+    return settings
+
+
+def _misnamed(variable: str) -> str:
+    """pydantic-settings passes over most such variables in silence."""
+    if not variable.startswith("REPASO_"):
+        return ""
+    place = variable.removeprefix("REPASO_").lower().split("__")
+    if len(place) > 1 and place[0] not in SECTIONS:
+        return _unknown(place)
+    section, _, name = place[0].partition("_")
+    if len(place) != 2 and section in SECTIONS:
+        return f"write REPASO_{section.upper()}__{name.upper() or '<KEY>'}, with two underscores after the section."
+    return ""
 
 
 def _read(path: Path) -> dict[str, Any]:

@@ -12,26 +12,33 @@ from repaso.files import tidy_path
 def main() -> None:
     from repaso.cli.commands import app
 
-    # A terminal that cannot show a character is no reason to stop.
-    for stream in (sys.stdout, sys.stderr):
-        stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    _prepare_streams()
     try:
         app(prog_name="repaso")
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except (RepasoError, OSError, sqlite3.Error) as error:
         from repaso.cli.terminal import complain
 
         complain(message := _explained(error))
-        if "--json" in sys.argv:
-            print(json.dumps({"error": message}))
+        try:
+            print(json.dumps({"error": message}) + "\n" if "--json" in sys.argv else "", end="", flush=True)
+        except OSError:
+            # Or Python would try again at exit, and complain of it.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(getattr(error, "exit_status", 1))
+
+
+def _prepare_streams() -> None:
+    """Neither a closed stream nor a terminal that cannot show a character is a reason to stop."""
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        stream = getattr(sys, name) or os.fdopen(os.open(os.devnull, os.O_RDWR), mode)
+        stream.reconfigure(errors="backslashreplace")
+        setattr(sys, name, stream)
 
 
 def _explained(error: Exception) -> str:
     if isinstance(error, OSError):
         place = f"{tidy_path(os.fsdecode(error.filename))}: " if error.filename else ""
-        return f"{place}{error.strerror or error}. Correct that and run again; unfinished work is then completed."
+        return f"{place}{error.strerror or error}. Correct that and run again; nothing is lost."
     if isinstance(error, sqlite3.Error):
         return (
             f"repaso.db in the state folder cannot be used: {error}. Check the disk's free space and the file's "

@@ -8,8 +8,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from repaso.errors import UsageError
+from repaso.words import visible
 
 if TYPE_CHECKING:
+    from repaso.clock import Clock
     from repaso.proposals.workspace import Workspace
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
@@ -28,8 +30,16 @@ def workspace(as_of: str | None = None) -> Iterator["Workspace"]:
         yield ws
 
 
-def day(given: str, option: str, zone: tzinfo) -> date:
-    return _moment(given, option, "2026-12-20", zone).astimezone(zone).date()
+def as_id(given: str) -> str:
+    """As it may be pasted: in capitals, or with a stray space or byte."""
+    return visible(given).strip().lower()
+
+
+def past_day(given: str, option: str, clock: "Clock") -> date:
+    day = _moment(given, option, "2026-12-20", clock.zone).astimezone(clock.zone).date()
+    if day > clock.today():
+        raise UsageError(f"{option} {day} is in the future. Name a day up to {clock.today()}.")
+    return day
 
 
 def _moment(given: str, option: str, example: str, zone: tzinfo) -> datetime:

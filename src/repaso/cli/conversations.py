@@ -2,14 +2,17 @@
 
 from contextlib import closing
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from repaso.cli.common import AsJson, workspace
+from repaso.cli.common import AsJson, as_id, workspace
 from repaso.cli.terminal import field, note, print_json, say
 from repaso.errors import UsageError
 from repaso.words import count
+
+if TYPE_CHECKING:
+    from repaso.state.database import Database
 
 
 def ingest(
@@ -26,6 +29,8 @@ def ingest(
     settings = load_settings()
     with closing(open_database(settings.paths.state)) as db:
         read = ingest(db, settings, paths or ())
+        if not (as_json or paths) and (hint := where_to_find_conversations(db)):
+            read.warnings.append(hint)
     if as_json:
         print_json(read)
     elif read.messages:
@@ -36,13 +41,23 @@ def ingest(
         note(warning)
 
 
+def where_to_find_conversations(db: "Database") -> str:
+    """Advice for as long as the archive is empty, when "nothing new" alone would mislead."""
+    if db.execute("SELECT 1 FROM messages").fetchone():
+        return ""
+    return (
+        "No conversations have been found yet. repaso looks in ~/.claude and ~/.codex, or in CLAUDE_CONFIG_DIR and "
+        "CODEX_HOME. For others, run repaso ingest PATH, or set folders under [conversations]."
+    )
+
+
 def messages(
     conversation: Annotated[str | None, typer.Option(metavar="ID", help="Only this conversation.")] = None,
     as_json: AsJson = False,
 ) -> None:
     """Print the archive of conversations."""
     with workspace() as ws:
-        found = list(ws.archive.messages(conversation))
+        found = list(ws.archive.messages(conversation and as_id(conversation)))
         if conversation is not None and not found:
             raise UsageError(f"No conversation has the id {conversation}. The ids are shown by: repaso messages")
         if as_json:

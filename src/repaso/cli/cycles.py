@@ -9,18 +9,20 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from repaso.cli.common import AsJson, DryRun, day, workspace
+from repaso.cli.common import AsJson, DryRun, as_id, past_day, workspace
+from repaso.cli.conversations import where_to_find_conversations
 from repaso.cli.terminal import console, note, print_json
 
 if TYPE_CHECKING:
     from repaso.proposals.workspace import Workspace
     from repaso.runner import Session
 
+Kind = Literal["reflect", "daily", "weekly", "monthly"]
 Ids = Annotated[list[str], typer.Argument(metavar="ID...", help="As `repaso review` and the proposal file show them.")]
 
 
 def run(
-    kind: Annotated[Literal["reflect", "daily", "weekly", "monthly"], typer.Argument(help="The cycle.")],
+    kind: Annotated[Kind, typer.Argument(metavar="CYCLE", help="reflect, daily, weekly or monthly.")],
     dry_run: DryRun = False,
     since: Annotated[str | None, typer.Option(metavar="DATE", help="Learn from conversations back to then.")] = None,
     as_of: Annotated[str | None, typer.Option(metavar="TIME", help="Act as if it were that ISO time.")] = None,
@@ -34,9 +36,11 @@ def run(
     from repaso.conversations.ingest import ingest
 
     with workspace(as_of) as ws:
-        first_day = None if since is None else day(since, "--since", ws.clock.zone)
+        first_day = None if since is None else past_day(since, "--since", ws.clock)
         ingested = ingest(ws.db, ws.settings)
         ws.warnings += ingested.warnings
+        if not as_json and (hint := where_to_find_conversations(ws.db)):
+            ws.warn(hint)
         if first_day and not dry_run and ws.settings.model.backend != "rules":
             _estimate(ws, kind, first_day, ask=not yes and sys.stdin.isatty())
         with reported(ws, as_json, dry_run) as session:
@@ -80,7 +84,7 @@ def approve(ids: Ids, as_json: AsJson = False) -> None:
     from repaso import runner
 
     with workspace() as ws, reported(ws, as_json) as session:
-        runner.approve(session, ids)
+        runner.approve(session, [as_id(id) for id in ids])
 
 
 def reject(ids: Ids, as_json: AsJson = False) -> None:
@@ -88,7 +92,7 @@ def reject(ids: Ids, as_json: AsJson = False) -> None:
     from repaso import runner
 
     with workspace() as ws, reported(ws, as_json) as session:
-        runner.reject(session, ids)
+        runner.reject(session, [as_id(id) for id in ids])
 
 
 def undo(
@@ -99,7 +103,7 @@ def undo(
     from repaso import runner
 
     with workspace() as ws, reported(ws, as_json) as session:
-        runner.undo(session, id)
+        runner.undo(session, as_id(id))
 
 
 def decide(as_json: AsJson = False) -> None:

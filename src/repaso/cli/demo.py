@@ -1,5 +1,6 @@
 """`repaso demo`: three sample months in a scratch folder, and what came of them."""
 
+import os
 import shlex
 import sys
 import tempfile
@@ -26,7 +27,7 @@ def demo(
     """Live three made-up months in a scratch folder. Needs no key and no agent."""
     from repaso.demo.life import isolated
 
-    home = (folder or Path(tempfile.mkdtemp(prefix="repaso-demo-"))).expanduser().resolve()
+    home = Path(os.path.realpath(folder or tempfile.mkdtemp(prefix="repaso-demo-")))
     if home.exists() and (not home.is_dir() or any(home.iterdir())):
         raise UsageError(f"{home} is not an empty folder, and the demo overwrites nothing. Name a new one.")
     home.mkdir(parents=True, exist_ok=True)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from repaso.cli.common import AsJson, workspace
+from repaso.cli.common import AsJson, as_id, workspace
 from repaso.cli.terminal import COLOURS, print_json, say
 from repaso.errors import UsageError
 from repaso.words import count
@@ -27,7 +27,7 @@ def log(
     """List the cycles, newest first, or show what one changed."""
     with workspace() as ws:
         if id is not None:
-            _show_one(ws, id.strip().lower(), as_json)
+            _show_one(ws, as_id(id), as_json)
         elif as_json:
             print_json(
                 {"cycles": [_as_json(cycle, ws.ledger.of_cycle(cycle.id), ws) for cycle in ws.log.select()[::-1]]}
@@ -49,8 +49,10 @@ def show_cycles(ws: "Workspace", most: int | None) -> None:
         say((when, "dim"), (f"{name:23}", "cyan"), (trouble, COLOURS.get(latest.status, "yellow")), summary)
     if most and len(lines) > most:
         say((f"And {count(len(lines) - most, 'earlier line')}. To see every cycle: repaso log --all", "dim"))
+    elif any(len(cycles) > 1 for cycles in lines):
+        say(("To see every cycle with its id: repaso log --all", "dim"))
     if not lines:
-        say("No cycle has run yet. Start with: repaso run weekly")
+        say("No cycle has had anything to do yet. To run one: repaso run weekly")
 
 
 def _folded(ws: "Workspace") -> list[list["Cycle"]]:

@@ -68,7 +68,7 @@ def show(outcome: Outcome, ws: Workspace) -> None:
     for record in notable if outcome.dry_run else notable[-ITEMS_SHOWN:]:
         items.show_briefly(record)
     if outcome.dry_run:
-        say(f"A model would get {cost(outcome.unsent)}." if outcome.unsent else f"It would come to: {tally(records)}.")
+        say(f"A model would get {cost(outcome.unsent)}." if outcome.unsent else f"In all: {tally(records)}.")
         say(("This was a dry run: memory is unchanged.", "bold"))
     elif records or any(cycle.phase == "closed" for cycle in outcome.cycles):
         say((outcome.cycles[-1].id, "cyan"), f": {tally(records)}.")

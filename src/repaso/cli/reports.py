@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from repaso.cli.common import AsJson, workspace
-from repaso.cli.terminal import console, field, print_json, say
+from repaso.cli.terminal import field, print_json, say
 from repaso.files import tidy_path
 from repaso.words import count
 
@@ -30,7 +30,8 @@ def status(as_json: AsJson = False) -> None:
 
 def _show_status(status: "Status", ws: "Workspace") -> None:
     def when(time: str) -> str:
-        return f"{ws.clock.local(time):%a %d %b %H:%M}"
+        moment = ws.clock.local(time)
+        return f"{moment:%a %d %b %H:%M}" if abs(moment - ws.clock.now()).days < 300 else f"{moment:%a %d %b %Y}"
 
     def line(label: str, text: str, style: str = "") -> None:
         field(label, (text, style), indent=0)
@@ -40,7 +41,10 @@ def _show_status(status: "Status", ws: "Workspace") -> None:
     line("Memory", tidy_path(status.memory))
     line("Backend", status.backend + remarks.get(status.backend, ""))
     line("Daemon", "running" if status.daemon else "not running. Start it with: repaso daemon")
-    line("Archive", f"{count(status.messages, 'message')}; {status.unread_messages or 'none'} not yet learned from")
+    if status.running:
+        line("Now", "a run is active")
+    unread = f"; {status.unread_messages:,} not yet learned from" * bool(status.unread_messages)
+    line("Archive", count(status.messages, "message") + unread)
     for kind, timing in status.cycles.items():
         coming = "due now" if timing.due else f"next {when(timing.next)}" if timing.next else "nothing waits"
         line(kind.title(), (f"last {when(timing.last)}" if timing.last else "never run").ljust(23) + coming)
@@ -111,16 +115,16 @@ def stats(as_json: AsJson = False) -> None:
 def show_stats(ws: "Workspace") -> None:
     from dataclasses import astuple
 
-    from rich.table import Column, Table
-
     from repaso.reports.stats import weeks
 
     if not (rows := weeks(ws)):
         say("There is nothing to count yet. Start with: repaso run weekly")
         return
     titles = ("Talks", "Repeats", "Corrections", "Start tokens", "New notes", "Archived", "Spent")
-    table = Table("Week", *(Column(title, justify="right") for title in titles), box=None, pad_edge=False)
-    for name, *numbers, dollars in map(astuple, rows):
-        table.add_row(name, *(f"{number:,}" for number in numbers), f"${dollars:.2f}")
-    console().print(table)
+    # Rich's tables cut figures short to fit a narrow terminal.
+    table = [["Week    ", *titles]]
+    table += [[name, *map("{:,}".format, numbers), f"${dollars:.2f}"] for name, *numbers, dollars in map(astuple, rows)]
+    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
+    for cells in table:
+        say(("  ".join(map(str.rjust, cells, widths)), "bold" if cells is table[0] else ""))
     say(("Repeats: times you said what memory held already. Start tokens: what an agent loads.", "dim"))

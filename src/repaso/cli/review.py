@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
 from repaso.cli.common import AsJson, workspace
-from repaso.cli.terminal import complain, print_json, say
+from repaso.cli.terminal import complain, note, print_json, say
 from repaso.errors import RepasoError, UsageError
 from repaso.words import count
 
@@ -54,6 +54,9 @@ def _decide(unit: list["Record"], ws: "Workspace") -> bool:
         try:
             edits = _edits(unit, ws) if answer == "edit" else {}
             with runner.open_session(ws) as session:
+                if not all(_waits_as_shown(record, ws) for record in unit):
+                    note("This change was decided or reworded meanwhile, so your answer was not used.")
+                    break
                 if answer == "no":
                     runner.reject(session, [unit[0].id])
                 else:
@@ -72,6 +75,11 @@ def _decide(unit: list["Record"], ws: "Workspace") -> bool:
     return answer != "quit"
 
 
+def _waits_as_shown(shown: "Record", ws: "Workspace") -> bool:
+    now = ws.ledger.get(shown.id)
+    return now is not None and (now.status, now.item) == (shown.status, shown.item)
+
+
 def _ask() -> str:
     while True:
         try:
@@ -86,7 +94,11 @@ def _edits(unit: list["Record"], ws: "Workspace") -> dict[str, str]:
     editable = [record for record in unit if record.item.action in ("add", "replace")]
     if not editable:
         raise UsageError("This change has no new text to edit.")
-    return {record.id: _edited(record.item.proposed, ws.settings.paths.state) for record in editable}
+    edits = {record.id: _edited(record.item.proposed, ws.settings.paths.state) for record in editable}
+    # Quitting an editor is how people back out, and some editors return before their window has even opened.
+    if all(edits[record.id].strip() == record.item.proposed.strip() for record in editable):
+        raise UsageError("The wording is unchanged, and the change still waits.")
+    return edits
 
 
 def _edited(text: str, private: Path) -> str:
@@ -97,9 +109,9 @@ def _edited(text: str, private: Path) -> str:
         (file := Path(folder, "proposed.md")).write_text(text + "\n", encoding="utf-8")
         try:
             subprocess.run([*shlex.split(editor or "nano"), file], check=True)
+            return file.read_text(encoding="utf-8-sig", errors="replace").strip()
         except (OSError, ValueError, subprocess.CalledProcessError):
             raise UsageError(f"The editor {editor or 'nano'} failed, and the change still waits. Set EDITOR.") from None
-        return file.read_text(encoding="utf-8-sig", errors="replace").strip()
 
 
 def _edited_in_line(text: str) -> str:

@@ -56,4 +56,4 @@ def complain(text: str) -> None:
 def print_json(value: object) -> None:
     import msgspec
 
-    print(json.dumps(msgspec.to_builtins(value, enc_hook=str)))
+    print(json.dumps(msgspec.to_builtins(value, enc_hook=str)), flush=True)

@@ -58,6 +58,12 @@ class Handoff:
             write_atomically(files.request, document.encode(), 0o600)
 
 
+def withdraw_requests(state: Path) -> None:
+    """Replies stay: they took work, and the same request may come again."""
+    for request in (state / "handoff").glob("*.request.md"):
+        request.unlink(missing_ok=True)
+
+
 def _read(files: Awaited) -> Answer:
     content = files.reply.read_bytes()
     try:

@@ -1,7 +1,7 @@
 """`repaso run`: a cycle, after the shallower ones that have work."""
 
 from dataclasses import replace
-from datetime import date, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 
 from repaso.clock import stamp
 from repaso.cycles import daily, monthly, reflect, weekly
@@ -40,7 +40,8 @@ def run(session: Session, kind: str, since: date | None = None, retry: bool = Fa
     for shallowest in kinds:
         _catch_up(session, shallowest, paused.get(shallowest), horizon)
         if not outcome.exit_status:
-            record_success(ws.db, ws.settings, shallowest, min(datetime.fromisoformat(horizon), ws.clock.now()))
+            covered = min(datetime.fromisoformat(horizon), ws.clock.now())
+            record_success(ws.db, ws.settings, shallowest, covered, datetime.now(UTC))
 
 
 def _paused(session: Session, kinds: list[str]) -> dict[str, Cycle]:

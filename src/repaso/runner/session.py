@@ -14,6 +14,7 @@ from repaso.memory.layout import STARTER_FILES
 from repaso.models.backend import Backend, Request
 from repaso.models.backends import make_backend
 from repaso.models.client import Client
+from repaso.models.handoff import Handoff, withdraw_requests
 from repaso.proposals.apply import carry_out
 from repaso.proposals.home import ensure_home
 from repaso.proposals.log import Cycle
@@ -104,3 +105,5 @@ def open_session(real: Workspace, dry_run: bool = False, backend: Backend | None
         yield session
         if session.unsent:
             session.outcome.unsent = client.estimate(session.unsent)
+        if not dry_run and not ws.log.select("phase = 'asking' AND backend = ?", [Handoff.name]):
+            withdraw_requests(settings.paths.state)

@@ -85,8 +85,9 @@ def _migrate(db: Database, path: Path, steps: list[Path]) -> None:
 def _statements(script: str) -> Iterator[str]:
     """`executescript` would commit first, and a half-made migration must roll back."""
     statement = ""
-    for line in script.splitlines(keepends=True):
-        statement += line
+    for piece in script.split(";"):
+        statement += piece + ";"
         if sqlite3.complete_statement(statement):
             yield statement
             statement = ""
+    yield statement

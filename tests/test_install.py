@@ -1,0 +1,86 @@
+"""repaso as people get it: built, installed away from the checkout, and run. No network is used."""
+
+import ast
+import re
+import shutil
+import subprocess
+import sys
+import sysconfig
+from importlib import metadata
+from pathlib import Path
+
+import pytest
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
+
+CHECKOUT = Path(__file__).parents[1]
+
+
+def run(*command, cwd):
+    done = subprocess.run(command, cwd=cwd, capture_output=True, text=True, timeout=600)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+@pytest.fixture
+def source(home):
+    """A repository of its own, with what the working tree holds now."""
+    ignored = [line.strip("/") for line in (CHECKOUT / ".gitignore").read_text().split()]
+    shutil.copytree(CHECKOUT, folder := home / "source", ignore=shutil.ignore_patterns(".git", *ignored))
+    for arguments in (["init"], ["add", "."], ["commit", "--message", "All"]):
+        run("git", "-c", "user.name=Someone", "-c", "user.email=someone@example.com", *arguments, cwd=folder)
+    return folder
+
+
+def wheel(source):
+    run(sys.executable, "-m", "build", "--no-isolation", cwd=source)  # by way of the sdist
+    return next(source.glob("dist/*.whl"))
+
+
+def git_url(source):
+    return f"git+{source.as_uri()}"
+
+
+@pytest.mark.parametrize("package", [wheel, git_url])
+def test_the_demo_runs_outside_the_checkout(home, source, package):
+    run(sys.executable, "-m", "venv", "--without-pip", "venv", cwd=home)
+    python, installed = home / "venv/bin/python", next(home.glob("venv/lib/*/site-packages"))
+    # This lends the dependencies and pip. Python does not follow the lender's own .pth files, so not the checkout.
+    (installed / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
+    offline = ("--no-index", "--no-deps", "--no-build-isolation", "--ignore-installed")
+    run(python, "-m", "pip", "install", *offline, package(source), cwd=home)
+    shutil.rmtree(source)
+
+    assert run(python, "-c", "import repaso; print(repaso.__file__)", cwd=home).startswith(str(installed))
+    for folder in ("prompts", "deploy"):
+        shipped, written = (
+            {p.relative_to(top) for p in top.glob(f"{folder}/**/*")} for top in (installed / "repaso", CHECKOUT)
+        )
+        assert shipped == written
+    assert "Waiting for you" in run(home / "venv/bin/repaso", "demo", "demo", cwd=home)
+
+
+def requirements(name, extra=""):
+    listed = map(Requirement, metadata.requires(name) or ())
+    return [each for each in listed if not each.marker or each.marker.evaluate({"extra": extra})]
+
+
+def test_every_import_is_a_declared_dependency():
+    nodes = [node for file in (CHECKOUT / "src").rglob("*.py") for node in ast.walk(ast.parse(file.read_bytes()))]
+    modules = [alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names]
+    modules += [node.module for node in nodes if isinstance(node, ast.ImportFrom)]
+    foreign = {module.split(".")[0] for module in modules} - sys.stdlib_module_names - {"repaso"}
+    providers = metadata.packages_distributions()
+    declared = {canonicalize_name(each.name) for each in requirements("repaso")}
+    assert {canonicalize_name(providers[module][0]) for module in foreign} <= declared
+
+
+def test_constraints_pin_everything_that_gets_installed():
+    lines = (CHECKOUT / "constraints.txt").read_text().splitlines()
+    pinned = {canonicalize_name(re.fullmatch(r"([\w.-]+)==[\w.]+", line)[1]) for line in lines}
+    needed, waiting = set(), requirements("repaso", "dev")
+    while waiting:
+        if (name := canonicalize_name((each := waiting.pop()).name)) not in needed:
+            needed.add(name)
+            waiting += [more for extra in each.extras or [""] for more in requirements(name, extra)]
+    assert needed <= pinned
