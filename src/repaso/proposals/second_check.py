@@ -1,6 +1,7 @@
 """A second model call that sees only an item, the words behind it and what was said since, and tries to refute it."""
 
 import hashlib
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import Annotated, Any
 
@@ -85,7 +86,17 @@ def _prepare(records: dict[str, Record], ws: Workspace) -> Iterator[Batch]:
     index = TypedIndex(ws.db)
     room = ws.settings.model.request_characters - build_request(ws.settings, "check", Verdicts, {"items": []}).size
     cases = {key: _case(record, ws, index, room) for key, record in records.items()}
-    for keys in pack(cases, lambda key: size_of({"item": 1000, **cases[key]}) + 20, room):
+
+    def size(keys: list[str]) -> int:
+        return sum(size_of({"item": 1000, **cases[key]}) + 20 for key in keys)
+
+    # The removal in a move looks like a loss unless it is judged beside the addition.
+    groups = defaultdict(list)
+    for key, record in records.items():
+        groups[record.item.group or key].append(key)
+    pieces = [piece for group in groups.values() for piece in pack(group, lambda key: size([key]), room)]
+    for lot in pack(pieces, size, room):
+        keys = [key for piece in lot for key in piece]
         material = {"items": [{"item": number, **cases[key]} for number, key in enumerate(keys, 1)]}
         yield Batch(build_request(ws.settings, "check", Verdicts, material), tuple(keys))
 
