@@ -45,7 +45,8 @@ def render(week: Week, clock: Clock) -> str:
     journal = [record for record in applied if record.role is Role.DAY and not record.item.bookkeeping]
     stories = [record for record in applied if record.item.kind == "story"]
     summaries = [record for record in applied if record.item.kind == "summary"]
-    minor = {record.id for record in (*chores, *journal, *stories, *summaries)}
+    observed = [record for record in applied if record.item.kind == "observation"]
+    minor = {record.id for record in (*chores, *journal, *stories, *summaries, *observed)}
     changes = [record for record in applied if record.id not in minor]
     rejected = [record for record in refused if not record.known]
     waiting = [_with_boxes(unit, week.ticks, clock) for unit in units(week.queue)]
@@ -62,6 +63,7 @@ def render(week: Week, clock: Clock) -> str:
             [
                 "To take one back, run `repaso undo` with its id." * bool(applied),
                 *(describe(record, clock) for record in changes),
+                *_section("Noticed, and not yet learned", [_entries(observed, clock)], level=3),
                 *_section("Stories and summaries", [_entries(stories + summaries[-1:], clock, quoted=False)], level=3),
                 *_section("Journal", [_entries(journal, clock)], level=3),
                 *_section("Housekeeping", [_chores(chores)], level=3),
