@@ -53,7 +53,10 @@ class Draft:
         return sorted(path for path in self._files if role_of(path) in roles)
 
     def exists(self, path: str) -> bool:
-        return self._texts[path] is not None if path in self._texts else (self.store.root / path).exists()
+        return self._texts[path] is not None if path in self._texts else self.store.exists(path)
+
+    def aliases(self, path: str) -> list[str]:
+        return [link for link, target in self.symlinks.items() if target == path]
 
     def write(self, path: str, text: str | None, essential: bool = True, mode: int | None = None) -> None:
         """A symlink such as MEMORY.md → notes/now.md is written where it leads."""
@@ -63,7 +66,7 @@ class Draft:
             self._set(path, text)
 
     def _set(self, path: str, text: str | None) -> None:
-        for alias in (path, *(link for link, target in self.symlinks.items() if target == path)):
+        for alias in (path, *self.aliases(path)):
             self._texts[alias] = text
         if text is None:
             self._files.discard(path)

@@ -15,6 +15,7 @@ _BLOCK = re.compile(
     r"\ufeff?---[ \t]*\r?\n(?:(?=[ \t]*(?:#|[\"']?[\w-][^:\n]*:)|\s*\n)(?s:.*?)\n)??---[ \t]*(?:\r?\n|\Z)"
 )
 _FIELD = re.compile(r"^[ \t]*([\w-]+)[ \t]*:[ \t]*(\S.*?)\s*$", re.MULTILINE)
+_LOOSE_BLOCK = re.compile(r"\ufeff?\s*---.*\n(?:(?:---.*|[ \t]*[\w-]+[ \t]*:.*|[ \t\r]*)(?:\n|\Z))*")
 
 
 def split_header(text: str) -> tuple[str, str]:
@@ -37,19 +38,30 @@ def fields_of(text: str) -> Mapping[str, Any]:
     return _parse(split_header(text)[0].removeprefix(BOM))
 
 
+def values_of(text: str, name: str) -> list[str]:
+    """Every value given to a field: it may stand twice, or in a block that is stacked, late or never closed."""
+    loose = _LOOSE_BLOCK.match(text)
+    lines = _fields_by_line(max(split_header(text)[0], loose[0] if loose else "", key=len))
+    return [str(value) for field, value in (*fields_of(text).items(), *lines) if str(field).lower() == name]
+
+
+def _fields_by_line(header: str) -> list[tuple[str, str]]:
+    return [(name, value.split(" #")[0].strip("\"' ")) for name, value in _FIELD.findall(header)]
+
+
 @lru_cache(maxsize=20_000)
 def _parse(header: str) -> Mapping[str, Any]:
     try:
         fields: dict[str, Any] = frontmatter.parse(header)[0]
-    except (yaml.YAMLError, ValueError, TypeError):
+    except (yaml.YAMLError, ValueError, TypeError, RecursionError):
         # An unquoted colon breaks YAML, and `pinned: true` on the next line must still protect the note.
-        return {name: value.split(" #")[0].strip("\"' ") for name, value in _FIELD.findall(header)}
+        return dict(_fields_by_line(header))
     nested = fields.get("metadata")
     return {**fields, **nested} if isinstance(nested, dict) else fields
 
 
 def is_set(value: object) -> bool:
-    return str(value).lower() not in ("none", "false", "no", "0", "")
+    return str(value).lower() not in ("none", "null", "~", "false", "no", "off", "0", "")
 
 
 def as_date(value: object) -> date | None:

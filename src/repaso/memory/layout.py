@@ -5,7 +5,7 @@ from datetime import date
 from enum import StrEnum
 from pathlib import PurePosixPath
 
-from repaso.memory.header import fields_of, is_set, split_header
+from repaso.memory.header import is_set, values_of
 
 WORKING = "MEMORY.md"
 USER = "USER.md"
@@ -88,9 +88,7 @@ def role_of(path: str) -> Role:
 
 
 def has_type(text: str, wanted: str) -> bool:
-    # Read from the lines too: a note may give one type at the top and another under `metadata:`.
-    written = re.search(rf"^\s*type:\s*[\"']?{wanted}\b", split_header(text)[0], re.MULTILINE | re.IGNORECASE)
-    return bool(written) or str(fields_of(text).get("type")).lower() == wanted
+    return wanted in (value.lower() for value in values_of(text, "type"))
 
 
 def is_rule(text: str) -> bool:
@@ -98,7 +96,7 @@ def is_rule(text: str) -> bool:
 
 
 def marks_itself_profile(text: str) -> bool:
-    return has_type(text, "user") or is_set(fields_of(text).get("pinned"))
+    return has_type(text, "user") or any(map(is_set, values_of(text, "pinned")))
 
 
 def load_overflow(path: str, text: str) -> tuple[int, int]:

@@ -13,6 +13,8 @@ from repaso.words import fold, squash
 
 Span = tuple[int, int]
 BULLET = re.compile(r"[ \t]*(?:[-*+]|\d+[.)])[ \t]+")
+# Digits, and the Latin, Greek and Cyrillic letters: other scripts may put no space between words.
+_LETTER = "[0-9A-Za-zÀ-ÖØ-öø-\u052f]"
 _BLOCKS = MarkdownIt("commonmark").disable("inline")
 
 
@@ -29,9 +31,13 @@ def lines_of(text: str) -> list[str]:
     return re.findall(r"[^\n]*\n|[^\n]+", text)
 
 
+def without_bullet(line: str) -> str:
+    return BULLET.sub("", line, count=1) if BULLET.match(line) else line
+
+
 def statements(text: str) -> list[str]:
     """The lines of a file that say something: no frontmatter, headings, bullets or blanks."""
-    lines = (BULLET.sub("", line, count=1) if BULLET.match(line) else line for line in lines_of(split_header(text)[1]))
+    lines = map(without_bullet, lines_of(split_header(text)[1]))
     return [squash(line) for line in lines if re.search(r"\w", line) and not re.match(r"#{1,6}\s", line)]
 
 
@@ -39,12 +45,14 @@ def occurrences(text: str, wanted: str) -> list[Span]:
     """Where the text stands, overlaps included. Line ends and spaces before them may differ: models drop those."""
     pattern = r"[ \t]*\r?\n".join(re.escape(line.rstrip()) for line in wanted.strip("\r\n").split("\n"))
     # "port 543" does not occur in "port 5433".
-    opening = r"(?<![A-Za-z0-9])" * bool(re.match(r"[A-Za-z0-9]", wanted))
-    closing = r"(?![A-Za-z0-9])" * bool(re.search(r"[A-Za-z0-9]\Z", wanted.rstrip()))
+    opening = f"(?<!{_LETTER})" * bool(re.match(_LETTER, wanted))
+    closing = f"(?!{_LETTER})" * bool(re.match(_LETTER, wanted.rstrip()[-1:]))
     return [match.span(1) for match in re.finditer(f"{opening}(?=({pattern}){closing})", text)]
 
 
 def replace(text: str, span: Span, new: str) -> str:
+    if BULLET.fullmatch(text, text.rfind("\n", 0, span[0]) + 1, span[0]):
+        new = without_bullet(new)
     return text[: span[0]] + _with_line_ends(new, newline_of(text)) + text[span[1] :]
 
 

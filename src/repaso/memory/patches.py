@@ -37,8 +37,14 @@ def carry_over(old: str, new: str, now: str) -> str | None:
             for n in reversed(doomed):
                 del result[n]
             at -= sum(n < at for n in doomed)
+        elif any(line.strip() for line in incoming) and already_made(old, old + newline + "".join(incoming), now):
+            continue
+        elif anchors := [position[n] + 1 for n in range(start) if n in position]:
+            at = anchors[-1]
+        elif position or not old_lines:
+            at = min(position.values(), default=0) if start else 0
         else:
-            at = max((position[n] + 1 for n in range(start) if n in position), default=0)
+            return None
         if incoming and at and not result[at - 1].endswith("\n"):
             result[at - 1] += newline
         result[at:at] = incoming

@@ -22,7 +22,13 @@ _IN_PROGRESS = {
     "REVERT_HEAD": "a revert is in progress there. Finish or abort it",
 }
 # Nobody is there to type a signing passphrase, and a background gc would outlive the run.
-_CONFIG = ("core.hooksPath=/dev/null", "commit.gpgsign=false", "gc.autoDetach=false", "core.fsmonitor=false")
+_CONFIG = (
+    "core.hooksPath=/dev/null",
+    "commit.gpgsign=false",
+    "gc.autoDetach=false",
+    "core.fsmonitor=false",
+    "core.safecrlf=false",
+)
 _ENVIRONMENT = {
     "GIT_AUTHOR_NAME": "repaso",
     "GIT_AUTHOR_EMAIL": "repaso@localhost",
@@ -86,14 +92,15 @@ class GitRepository(Repository):
 
     def commit(self, paths: Collection[str], message: str, when: str) -> None:
         names = sorted(paths)
-        if not names:
+        for start in range(0, len(names), _PATHS_PER_COMMAND):
+            with self._recorded():
+                self._git("update-index", "--add", "--remove", "--", *names[start : start + _PATHS_PER_COMMAND])
+        # A file that was staged and then changed back has only now turned out to hold nothing to commit.
+        if not names or not (names := sorted(self.changed().keys() & names)):
             return
         listing = self._git_folder() / "repaso-paths"
         listing.write_bytes(b"\0".join(map(os.fsencode, names)))
         try:
-            for start in range(0, len(names), _PATHS_PER_COMMAND):
-                with self._recorded():
-                    self._git("update-index", "--add", "--remove", "--", *names[start : start + _PATHS_PER_COMMAND])
             with self._recorded():
                 from_file = (f"--pathspec-from-file={listing}", "--pathspec-file-nul")
                 self._git("commit", "--quiet", "--only", f"--date={when}", "--message", message, *from_file)

@@ -1,8 +1,10 @@
 """A folder of memory files, read and written without changing a byte in passing."""
 
+import errno
 import os
 import re
 import stat
+import unicodedata
 from pathlib import Path
 
 from repaso.errors import RepasoError
@@ -11,6 +13,9 @@ from repaso.memory.layout import USUAL_SPELLING, Role, role_of
 from repaso.memory.repository import Repository
 
 NOTE_BYTES = 2_000_000
+_NAME_BYTES = 255
+# Unlike a full disk, these come from the one path and will not pass with time.
+_PATH_ERRORS = (errno.EACCES, errno.EPERM, errno.EEXIST, errno.ENOTDIR, errno.EISDIR, errno.ENAMETOOLONG, errno.EILSEQ)
 
 
 class Unusable(RepasoError):
@@ -19,7 +24,7 @@ class Unusable(RepasoError):
 
 def readable(text: str) -> str:
     """For showing or storing: bytes that are not UTF-8 become �."""
-    return text.encode("utf-8", "replace").decode() if not text.isascii() else text
+    return re.sub("[\ud800-\udfff]", "\ufffd", text)
 
 
 def to_bytes(text: str) -> bytes:
@@ -28,6 +33,10 @@ def to_bytes(text: str) -> bytes:
 
 def to_text(content: bytes) -> str:
     return content.decode("utf-8", "surrogateescape")
+
+
+def _caseless(name: str) -> str:
+    return unicodedata.normalize("NFC", name).casefold()
 
 
 class Store:
@@ -39,7 +48,8 @@ class Store:
 
     def locate(self, given: str) -> str:
         """The real path behind `..`, symlinks and letter case."""
-        if not given.strip() or re.search(r"[\x00-\x1f\\]", given) or len(given.encode(errors="replace")) > 1000:
+        sizes = [len(part) for part in given.encode(errors="replace").split(b"/")]
+        if not given.strip() or re.search(r"[\x00-\x1f\\]", given) or max(sizes) > _NAME_BYTES or sum(sizes) > 1000:
             raise Unusable("That is not a usable file name.")
         try:
             real = self._match_case((self.root / Path(given).expanduser()).resolve()).resolve()
@@ -57,8 +67,8 @@ class Store:
         for part in path.relative_to(self.root).parts:
             names = os.listdir(here) if here.is_dir() else []  # noqa: PTH208 (only names are wanted)
             if part not in names:
-                usual = USUAL_SPELLING.get(part.lower(), part) if here == self.root else part
-                part = next((name for name in names if name.lower() == part.lower()), usual)
+                usual = USUAL_SPELLING.get(_caseless(part), part) if here == self.root else part
+                part = next((name for name in names if _caseless(name) == _caseless(part)), usual)
             here /= part
         return here
 
@@ -79,6 +89,10 @@ class Store:
             raise Unusable(f"{path} is not UTF-8 text. Save it again as UTF-8.")
         return to_text(content)
 
+    def exists(self, path: str) -> bool:
+        # Unlike Path.exists, this does not raise for a name that is too long, which any link may hold.
+        return os.path.exists(self.root / path)  # noqa: PTH110
+
     def mode(self, path: str) -> int | None:
         file = self.root / path
         return stat.S_IMODE(file.stat().st_mode) if file.exists() else None
@@ -86,10 +100,15 @@ class Store:
     def write(self, path: str, text: str | None, mode: int | None = None) -> None:
         """None deletes the file. `mode` is for a file that is not there yet."""
         file = self.root / path
-        if text is None:
-            file.unlink(missing_ok=True)
-        else:
-            write_atomically(file, to_bytes(text), mode or 0o666)
+        try:
+            if text is None:
+                file.unlink(missing_ok=True)
+            else:
+                write_atomically(file, to_bytes(text), mode or 0o666)
+        except OSError as error:
+            if error.errno not in _PATH_ERRORS:
+                raise
+            raise Unusable(f"{path} cannot be written: {error.strerror}.") from None
 
     def link(self, path: str, target: str) -> None:
         temporary = (self.root / path).with_name(".repaso.link")
@@ -105,6 +124,8 @@ class Store:
             with os.scandir(self.root / folder) as entries:
                 for entry in entries:
                     path = folder + entry.name
+                    if readable(path) != path or not os.access(entry, os.R_OK, follow_symlinks=False):
+                        continue
                     if entry.is_dir(follow_symlinks=False):
                         if role_of(f"{path}/any.md") is not Role.OTHER:
                             folders.append(path + "/")
@@ -126,6 +147,9 @@ class Rehearsal(Store):
 
     def read(self, path: str) -> str | None:
         return self._written[path] if path in self._written else super().read(path)
+
+    def exists(self, path: str) -> bool:
+        return self._written[path] is not None if path in self._written else super().exists(path)
 
     def write(self, path: str, text: str | None, mode: int | None = None) -> None:
         self._written[path] = text

@@ -1,11 +1,13 @@
 """The one writer. Each write is recorded before it is made, so that a killed run is finished by the next."""
 
+from contextlib import suppress
+
 from repaso.errors import RepasoError
 from repaso.memory.draft import Draft, Step
-from repaso.memory.patches import already_made
+from repaso.memory.patches import already_made, carry_over
 from repaso.memory.store import Unusable
 from repaso.proposals.commits import Committer
-from repaso.proposals.fit import Writes, fit
+from repaso.proposals.fit import Writes, fit, refuse
 from repaso.proposals.history import net_steps
 from repaso.proposals.item import Record, Refusal, Status, units
 from repaso.proposals.log import Cycle
@@ -56,7 +58,14 @@ def _apply(unit: list[Record], cycle: Cycle, ws: Workspace, draft: Draft, commit
             with transaction(ws.db):
                 for record, its_steps in writes:
                     ws.history.record(cycle.id, record.id, its_steps)
-        written = _write(net_steps(steps), ws, interrupted)
+        try:
+            written = _write(net_steps(steps), ws, interrupted)
+        except Unusable as error:
+            with transaction(ws.db):
+                _forget_writes(unit, cycle, ws)
+                refuse(unit, unit[0], Refusal(str(error)))
+                _save_refused(unit, cycle, ws)
+            return Draft(ws.store)
         if interrupted or not written:
             draft = Draft(ws.store)
         with transaction(ws.db):
@@ -64,9 +73,13 @@ def _apply(unit: list[Record], cycle: Cycle, ws: Workspace, draft: Draft, commit
                 _mark_done(unit, cycle, ws)
                 track_effect(ws, draft, {step.path for step in steps}, ws.clock.stamp(), by_person=False)
                 return draft
-            for record in unit:
-                ws.history.forget(cycle.id, record.id)
+            _forget_writes(unit, cycle, ws)
     raise RepasoError(f"another program keeps changing {unit[0].path}.")
+
+
+def _forget_writes(unit: list[Record], cycle: Cycle, ws: Workspace) -> None:
+    for record in unit:
+        ws.history.forget(cycle.id, record.id)
 
 
 def _in_written_order(unit: list[Record], ws: Workspace) -> list[Record]:
@@ -75,35 +88,54 @@ def _in_written_order(unit: list[Record], ws: Workspace) -> list[Record]:
 
 def _work_out(unit: list[Record], cycle: Cycle, ws: Workspace, draft: Draft) -> Writes | None:
     """The writes; or None, with the reason stored, if the unit no longer fits the files."""
-    if cycle.kind == "undo":
-        try:
-            return reverse(unit, draft, ws)
-        except (Refusal, Unusable) as refusal:
-            with transaction(ws.db):
-                for record in unit:
-                    ws.ledger.note_event(cycle.id, record.id, Status.STALE, str(refusal))
-            return None
-    if (writes := fit(unit, draft, ws)) is None:
-        with transaction(ws.db):
-            for record in unit:
-                if record.approved:
-                    record.status, record.approved = Status.STALE, False
-                ws.ledger.save(cycle.id, record)
+    try:
+        writes = reverse(unit, draft, ws) if cycle.kind == "undo" else fit(unit, draft, ws)
+    except (Refusal, Unusable) as refusal:
+        writes = None
+        for record in unit:
+            record.settle(Status.STALE, str(refusal))
+    if writes is None:
+        _save_refused(unit, cycle, ws)
     return writes
+
+
+def _save_refused(unit: list[Record], cycle: Cycle, ws: Workspace) -> None:
+    """What the person asked for is stale, never rejected. An undo that fails leaves its items as they were."""
+    with transaction(ws.db):
+        for record in unit:
+            if cycle.kind == "undo":
+                ws.ledger.note_event(cycle.id, record.id, Status.STALE, record.verdict)
+                continue
+            if record.approved:
+                record.status, record.approved = Status.STALE, False
+            ws.ledger.save(cycle.id, record)
 
 
 def _write(steps: list[Step], ws: Workspace, interrupted: bool) -> bool:
     """False, with the files as they were, if someone else has changed one: their edit wins."""
     for position, step in enumerate(steps):
-        now = ws.store.read(step.path)
-        if now == step.before:
-            ws.store.write(step.path, step.after, step.mode)
-        elif not (interrupted and _was_written(step, now)):
-            for earlier in reversed(steps[:position]):
-                if ws.store.read(earlier.path) == earlier.after:
-                    ws.store.write(earlier.path, earlier.before, earlier.mode)
-            return False
+        maybe_written = steps if interrupted else steps[:position]
+        try:
+            if ws.store.locate(step.path) != step.path:
+                raise Unusable(f"{step.path} now leads somewhere else.")
+            if (now := ws.store.read(step.path)) == step.before:
+                ws.store.write(step.path, step.after, step.mode)
+            elif not (interrupted and _was_written(step, now)):
+                _roll_back(maybe_written, ws)
+                return False
+        except Unusable:
+            _roll_back(maybe_written, ws)
+            raise
     return True
+
+
+def _roll_back(steps: list[Step], ws: Workspace) -> None:
+    for step in reversed(steps):
+        with suppress(Unusable):
+            if (now := ws.store.read(step.path)) == step.after:
+                ws.store.write(step.path, step.before, step.mode)
+            elif now and step.before and step.after and now != step.before and _was_written(step, now):
+                ws.store.write(step.path, carry_over(step.after, step.before, now) or now)
 
 
 def _was_written(step: Step, now: str | None) -> bool:

@@ -9,6 +9,7 @@ from pathlib import PurePosixPath
 from repaso.memory.draft import Draft
 from repaso.memory.header import fields_of
 from repaso.memory.layout import CLOSED, THE_AGENTS, TOPICS, Role, is_rule, role_of
+from repaso.memory.markdown import find_section
 from repaso.proposals.evidence import Support
 from repaso.proposals.item import Basis, Item, Record, Refusal
 from repaso.proposals.literals import literals_missing
@@ -23,6 +24,8 @@ CARRIED_SHARE = 0.7
 CHRONICLES = frozenset({Role.DAY, Role.STORY, Role.OBSERVATIONS, Role.RELATIONSHIP})
 
 _EMOJI_JOINS = re.compile("(?<=[\u203c-\u3299\U0001f000-\U0001faff])\ufe0f?\u200d?(?=[^a-zA-Z0-9]|$)")
+# Keycaps and the signs ©, ®; and the joiners that spell Persian and the scripts of India.
+_SPELLING = re.compile("\ufe0f(?=\u20e3)|(?<=[©®])\ufe0f|(?<=[\u0620-\u06ff\u0900-\u0dff])[\u200c\u200d]")
 _BLANK_LETTERS = re.compile("[\u034f\u115f\u1160\u2800\u3164\uffa0\ufe00-\ufe0f\U000e0100-\U000e01ef]")
 _EXAMPLE = re.compile(r"\be\.g\.|\bfor (?:example|instance)\b|\bpor ejemplo\b|\bp\. ?ej\.", re.IGNORECASE)
 _ORDER = re.compile(
@@ -79,7 +82,7 @@ def check_text(text: str) -> None:
 
 
 def invisible_in(text: str) -> list[str]:
-    rest = _EMOJI_JOINS.sub("", text.replace("\r\n", "\n"))
+    rest = _EMOJI_JOINS.sub("", _SPELLING.sub("", text.replace("\r\n", "\n")))
     unseen = ("Cc", "Cf", "Co", "Cs", "Zl", "Zp")
     return [c for c in rest if c not in "\n\t" and unicodedata.category(c) in unseen] + _BLANK_LETTERS.findall(rest)
 
@@ -108,9 +111,15 @@ def assistant_does_not_instruct(case: Case) -> None:
 def seen_often_enough(case: Case) -> None:
     needed = sightings_needed(case.item, case.support.basis, case.ws, case.draft)
     guesses_about_the_person = case.item.observed and case.draft.is_profile(case.item.path)
-    if case.support.sightings < needed and (guesses_about_the_person or not case.record.only_carries):
+    # With no model to judge it, a quote about something else must not pass for a second sighting.
+    sightings = {
+        source.conversation
+        for source in case.support.sources
+        if source.message and (case.judged or source.inherited or case.record.is_about(source))
+    }
+    if len(sightings) < needed and (guesses_about_the_person or not case.record.only_carries):
         raise Refusal(
-            f"It is inferred, from {count(case.support.sightings, 'conversation')}; it takes {needed} to keep it here."
+            f"It is inferred, from {count(len(sightings), 'conversation')}; it takes {needed} to keep it here."
         )
 
 
@@ -119,7 +128,8 @@ def literals_are_copied(case: Case) -> None:
     if item.action == "move":
         return
     known = "\n".join((support.text, item.current if item.action == "replace" else "", *case.ws.projects.names()))
-    if missing := literals_missing(f"{item.proposed}\n{item.title}", known, support.messages, case.ws.clock):
+    heading = "" if item.kind or find_section(case.draft.text(item.path), item.section) else item.section
+    if missing := literals_missing(f"{item.proposed}\n{item.title}\n{heading}", known, support.messages, case.ws.clock):
         raise Refusal(f"“{missing[0]}” is not in what it cites.")
 
 
@@ -135,8 +145,13 @@ def text_follows_from_quotes(case: Case) -> None:
 def projects_stay_apart(case: Case) -> None:
     if case.record.role is not Role.CARD:
         return
-    owner = str(fields_of(case.draft.text(case.item.path)).get("project") or PurePosixPath(case.item.path).stem).lower()
-    if strangers := {source.project for source in case.support.sources} - {owner, ""}:
+
+    def project_of(card: str) -> str:
+        return str(fields_of(case.draft.text(card)).get("project") or PurePosixPath(card).stem).lower()
+
+    owner, sources = project_of(case.item.path), case.support.sources
+    cited = {project_of(source.file) if role_of(source.file) is Role.CARD else source.project for source in sources}
+    if strangers := cited - {owner, ""}:
         raise Refusal(f"It would put words said in the project {min(strangers)} on the card of {owner}.")
 
 

@@ -1,5 +1,6 @@
 """One commit a cycle, with other people's edits committed first and apart."""
 
+import json
 from collections.abc import Collection
 from contextlib import suppress
 
@@ -10,7 +11,11 @@ from repaso.proposals.history import net_steps
 from repaso.proposals.log import Cycle
 from repaso.proposals.workspace import Workspace
 from repaso.redaction import find_secrets
+from repaso.state.database import keep_fact, recall_fact
 from repaso.words import count
+
+# Noted ahead, or what a killed run left staged would pass for the person's staging.
+_BEING_COMMITTED = "others-being-committed"
 
 
 class Committer:
@@ -23,17 +28,20 @@ class Committer:
         """What someone has staged is theirs to commit, unless repaso is about to write to that very file."""
         if self._others is None:
             ours = self._ws.history.paths(self._cycle.id)
+            left_staged = json.loads(recall_fact(self._ws.db, _BEING_COMMITTED) or "[]")
             self._others = {
-                path: staged
+                path: staged and path not in left_staged
                 for path, staged in self._repository.changed().items()
                 if path not in ours and role_of(path) not in (Role.OTHER, Role.THEIRS)
             }
         due = [path for path, staged in self._others.items() if not staged or path in about_to_write]
         for path in due:
             del self._others[path]
-        paths = self._without_new_secrets(due)
-        message = f"Edits made outside repaso: {count(len(paths), 'file')}"
-        self._repository.commit(paths, message, self._ws.clock.stamp())
+        if paths := self._without_new_secrets(due):
+            keep_fact(self._ws.db, _BEING_COMMITTED, json.dumps(paths))
+            message = f"Edits made outside repaso: {count(len(paths), 'file')}"
+            self._repository.commit(paths, message, self._ws.clock.stamp())
+        keep_fact(self._ws.db, _BEING_COMMITTED, None)
 
     def commit(self) -> None:
         """The message comes from the real diff, and names files and counts, never what memory says."""

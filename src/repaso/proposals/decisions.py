@@ -34,6 +34,8 @@ def approve(ws: Workspace, ids: Sequence[str], edits: Mapping[str, str] | None =
 
 
 def _reword(record: Record, text: str) -> None:
+    if record.item.action not in ("add", "replace"):
+        raise UsageError(f"{record.id} has no new text to reword, and still waits.")
     try:
         check_text(text)
     except Refusal as refusal:

@@ -19,9 +19,10 @@ from repaso.memory.layout import (
     Role,
     default_title,
     index_for,
+    marks_itself_profile,
     role_of,
 )
-from repaso.memory.links import links_in, moved_text
+from repaso.memory.links import links_in, moved_text, without_links
 from repaso.memory.store import readable
 from repaso.proposals.item import Record, Refusal, Status
 from repaso.proposals.workspace import Workspace
@@ -77,7 +78,7 @@ def _add(draft: Draft, record: Record, ws: Workspace) -> None:
 
 def _opening(record: Record, header: str, has_title: bool, ws: Workspace) -> str:
     title = "" if has_title else f"# {record.item.title or default_title(record.path)}\n"
-    if record.role not in TOPICS:
+    if record.role not in TOPICS or marks_itself_profile(header):
         return header + title
     today = str(ws.clock.today())
     counters: dict[str, str | int] = {"created": today, "last_accessed": today, "access_count": 0}
@@ -104,11 +105,13 @@ def shown_body(text: str) -> str:
 
 def _relocate(draft: Draft, record: Record, ws: Workspace) -> None:
     item = record.item
-    text = _existing(draft, item.path)
-    if record.approved and item.action == "archive" and shown_body(text) != item.current:
+    _existing(draft, item.path)
+    # Its group may edit it first, and putting other notes away mends its links: neither is a change of the person's.
+    on_disk = shown_body(ws.store.read(item.path) or "")
+    if record.approved and item.action == "archive" and without_links(on_disk) != without_links(item.current):
         raise Refusal(f"{item.path} has changed since this was proposed.", Status.STALE)
-    if alias := next((link for link, target in draft.symlinks.items() if target == item.path), None):
-        raise Refusal(f"{alias} is a symlink to it, and would be left dangling.")
+    if aliases := draft.aliases(item.path):
+        raise Refusal(f"{aliases[0]} is a symlink to it, and would be left dangling.")
     new = pointers.archive_path(draft, item.path) if item.action == "archive" else item.proposed
     if draft.exists(new):
         raise Refusal(f"{new} is there already.", Status.STALE)

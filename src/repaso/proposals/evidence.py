@@ -22,14 +22,18 @@ CITABLE = KNOWLEDGE | {Role.WORKING, Role.DAY, Role.THEIRS}
 
 _PASTED = re.compile(r"<pasted_content\b.*?(?:</pasted_content[^>]*>|\Z)", re.DOTALL)
 _YES = re.compile(
-    r"""\b(y|yes|yeah|yep|yup|ok|okay|sure|agreed?|approved?|correct|exactly|perfect|great|lgtm|proceed
+    r"""\W*(?:(?:oh|ah|well|then|so|i|that|that's|this|it|all|pues|bueno|ya|eso|estoy|muy)\ )*
+    (y\W*$|yes|yeah|yep|yup|ok|okay|sure|agreed?|approved?|correcto?\W*$|exactly|perfect|great|lgtm|proceed
     |do\ (it|that|so|this|both|them)|please\ do|go\ (ahead|for|with)|(sounds|looks|seems)\ (good|right|fine)
     |good\ (idea|call|plan)|makes\ sense|that\ works|works\ for\ me|let'?s\ (do|go|use)
-    |si(?=[,.!]|$|\ por\ favor)|vale|dale|venga|claro|perfecto|genial|exacto|adelante|hazlo|hagamoslo
-    |de\ acuerdo|me\ parece\ bien|buena\ idea)\b""",
+    |si(?=[,.!]|$|\ (por\ favor|hazlo|claro))|vale|dale|venga|claro|perfecto|genial|exacto|adelante|hazlo|hagamoslo
+    |de\ acuerdo|me\ parece\ bien|buena\ idea)(?!\w)""",
     re.VERBOSE,
 )
 _NO = re.compile(r"\b(no|nope|not|never|don'?t|wait|maybe|nunca|espera|quizas?|tal vez)\b")
+_TAKEN_BACK = re.compile(
+    r"\b(but|pero)\b.*\b(no|not|never|don'?t|nunca)\b|, (no|not now|wait|espera)\b(?! \w)|que no\b"
+)
 
 
 @dataclass
@@ -54,10 +58,14 @@ def typed(message: Message, gap: str = " ") -> str:
 
 
 def accepts(reply: str) -> bool:
-    """Whether a reply opens with a plain yes."""
-    opening = re.split(r"(?<=[.!?])\s", fold(squash(reply)), maxsplit=1)[0][:80]
-    yes = _YES.search(opening)
-    return yes is not None and not _NO.search(opening[: yes.end()]) and not opening[yes.end() :].startswith("?")
+    """Whether a clause of the first sentence opens with a yes that is no question, and is not taken back."""
+    opening = re.split(r"(?<=[.!?])\s", fold(squash(reply)), maxsplit=1)[0][:120]
+    for clause in re.split(r"(?<=[,;:])\s|\s-\s", opening):
+        if _YES.match(clause) and not clause.endswith("?"):
+            return not _TAKEN_BACK.search(opening)
+        if _NO.search(clause):
+            break
+    return False
 
 
 def weigh(item: Item, ws: Workspace, draft: Draft) -> Support:
@@ -143,8 +151,9 @@ def _find_file(cited: Evidence, ws: Workspace, draft: Draft) -> Support:
         if message := ws.archive.get(source.message):
             support.sources.append(msgspec.structs.replace(source, inherited=True))
             support.messages.append(message)
-    if any("inferred" in line and _shares_text(line, cited.quote) for line in lines_of(text)):
-        marked = [record.basis for record in behind if record.basis.inferred]
+    # Text of several lines has its mark after the last one only.
+    marked = [record.basis for record in behind if record.basis.inferred and squash(record.text) in squash(text)]
+    if marked or any("inferred" in line and _shares_text(line, cited.quote) for line in lines_of(text)):
         support.basis = Basis.OBSERVED if marked and Basis.REPORTED not in marked else Basis.REPORTED
     elif role_of(path) is Role.DAY and behind:
         support.basis = min((record.basis for record in behind), key=list(Basis).index)

@@ -1,7 +1,6 @@
 """Tries a group of items on the files as they are. It runs when planning, and again just before writing."""
 
 import stat
-from collections import Counter
 
 from repaso.memory.draft import Draft, Step
 from repaso.memory.layout import PROFILE, Role, load_overflow, marks_itself_profile, role_of
@@ -33,8 +32,16 @@ def fit(unit: list[Record], draft: Draft, ws: Workspace) -> Writes | None:
                 edit(draft, record, ws)
                 writes.append((record, draft.steps[mark:]))
             steps = net_steps(draft.steps[start:])
+            moved = {
+                step.path
+                for record, its_steps in writes
+                if record.item.action in ("archive", "move", "restore")
+                for step in its_steps[:1]
+            }
             for step in steps:
                 _check_result(step, draft, ws)
+                if step.path not in moved:
+                    _check_links(step, draft)
             if not record.approved and (why := _needs_the_person(unit, steps, draft, ws)):
                 raise Refusal(why, Status.QUEUED)
     except Unusable as error:
@@ -58,18 +65,21 @@ def refuse(unit: list[Record], culprit: Record, refusal: Refusal) -> None:
 def _check_result(step: Step, draft: Draft, ws: Workspace) -> None:
     if ws.store.locate(step.path) != step.path:
         raise Refusal(f"{step.path} leads somewhere else, through a symlink.")
+    if role_of(step.path) in (Role.THEIRS, Role.OTHER):
+        raise Refusal(f"A symlink would have it change {step.path}, which is not repaso's to write.")
     if step.before is not None and step.mode and not step.mode & stat.S_IWUSR:
         raise Refusal(f"{step.path} is read-only.")
-    before, after = step.before or "", step.after or ""
-    (old_lines, old_size), (lines, size) = load_overflow(step.path, before), load_overflow(step.path, after)
-    if lines > old_lines or size > old_size:
-        raise Refusal(f"{step.path} would grow past what agents load of it at their start. Shorten it.")
-    moved = step.before is None and step.essential and any(other.after is None for other in draft.steps)
-    if not moved:
-        old = Counter(link.target for link in links_in(step.path, before))
-        for link in links_in(step.path, after):
-            if link.target not in old and draft.dangles(link):
-                raise Refusal(f"It would leave a link to {link.target}, which is not there.")
+    for name in (step.path, *draft.aliases(step.path)):
+        (old_lines, old_size), (lines, size) = (load_overflow(name, text or "") for text in (step.before, step.after))
+        if lines > old_lines or size > old_size:
+            raise Refusal(f"{name} would grow past what agents load of it at their start. Shorten it.")
+
+
+def _check_links(step: Step, draft: Draft) -> None:
+    old = {link.target for link in links_in(step.path, step.before or "")}
+    for link in links_in(step.path, step.after or ""):
+        if link.target not in old and draft.dangles(link):
+            raise Refusal(f"It would leave a link to {link.target}, which is not there.")
 
 
 def _needs_the_person(unit: list[Record], steps: list[Step], draft: Draft, ws: Workspace) -> str:

@@ -1,12 +1,14 @@
 """One proposed change, and the record of what became of it."""
 
 from enum import StrEnum
+from pathlib import PurePosixPath
 from typing import Literal
 
 import msgspec
 from msgspec import Struct
 
 from repaso.memory.layout import Role, role_of
+from repaso.words import stems
 
 # Models and proposal files can ask for the first four only.
 Action = Literal["add", "replace", "remove", "archive", "move", "restore", "stamp", "arrange"]
@@ -130,6 +132,17 @@ class Record(Struct, omit_defaults=True):
     def said(self) -> str:
         """The time of the latest message behind it."""
         return max((source.time for source in self.sources), default="")
+
+    @property
+    def asserted(self) -> str:
+        """The time of the latest message that speaks of it. Citing any later one must not make old words new."""
+        times = [source.time for source in self.sources if source.message]
+        about = [source.time for source in self.sources if source.message and self.is_about(source)]
+        return max(about) if about else min(times, default="")
+
+    def is_about(self, source: Source) -> bool:
+        name = PurePosixPath(self.path).stem if self.item.action == "archive" else ""
+        return bool(stems(f"{self.item.proposed or self.item.current} {name}") & stems(source.quote))
 
     @property
     def only_carries(self) -> bool:

@@ -6,11 +6,13 @@ from collections.abc import Iterable
 from contextlib import suppress
 from datetime import UTC, datetime
 from functools import cached_property
+from itertools import permutations
 
 from repaso.clock import stamp
 from repaso.memory.draft import Draft
 from repaso.memory.layout import KNOWLEDGE, Role
 from repaso.memory.links import without_links
+from repaso.memory.markdown import without_bullet
 from repaso.memory.store import Unusable, readable
 from repaso.proposals.item import Basis, Record, Refusal, Status
 from repaso.proposals.ledger import Dismissal
@@ -78,7 +80,8 @@ class Precedent:
             earlier = dismissal.record
             # Rewording a story by hand, or a line before it is merged, says nothing against the fact behind it.
             retold = earlier.role in _RETELLINGS or earlier.item.kind == "story"
-            comparable = earlier.only_carries == record.only_carries and (not retold or earlier.role is record.role)
+            same_kind = earlier.only_carries == record.only_carries or earlier.path == record.path
+            comparable = same_kind and (not retold or earlier.role is record.role)
             if comparable and same_change(record, earlier) and not _said_since(record, dismissal.time):
                 how = {Status.REJECTED: "rejected", Status.UNDONE: "undid"}.get(earlier.status, "took out")
                 day = self._ws.clock.day(dismissal.time)
@@ -95,8 +98,12 @@ class Precedent:
             return
         for later in self._ws.ledger.in_effect(record.path) if record.item.action != "add" else ():
             overridden = _nested(later.item.proposed, record.item.current) or record.item.action == "archive"
-            if later.said > record.said and overridden and covered(later.item.proposed, record.item.proposed) < 1:
-                raise Refusal(f"It would override something said later, on {self._ws.clock.day(later.said)}.")
+            if (
+                later.asserted > record.asserted
+                and overridden
+                and covered(later.item.proposed, record.item.proposed) < 1
+            ):
+                raise Refusal(f"It would override something said later, on {self._ws.clock.day(later.asserted)}.")
         for replaced in self._ws.ledger.dismissals(
             "dismissed_by = 'repaso' AND id IN (SELECT item FROM citations WHERE source = ?)",
             [max(record.sources, key=lambda source: source.time).key],
@@ -108,11 +115,23 @@ class Precedent:
 
 def _said_since(record: Record, decided: str) -> bool:
     """A later message counts only if it is about this: any other would be a way around the person's no."""
-    subject = stems(record.item.proposed) if record.basis is Basis.TOLD else set()
-    return any(
-        source.time > decided and source.speaker == "human" and (not subject or subject & stems(source.quote))
-        for source in record.sources
-    )
+    later = [source for source in record.sources if source.time > decided]
+    return any(source.speaker == "human" for source in later) and any(map(record.is_about, later))
+
+
+def let_newer_words_win(records: list[Record]) -> None:
+    """Of two changes to the same text in one proposal, the one that stands first would otherwise be made."""
+    rivals = [
+        record for record in records if record.alive and record.asserted and record.item.action in ("replace", "remove")
+    ]
+    for record, newer in permutations(rivals, 2):
+        if record.path != newer.path or newer.asserted <= record.asserted:
+            continue
+        takes_back = _nested(newer.item.proposed, record.item.current) and not _nested(
+            record.item.proposed, newer.item.current
+        )
+        if takes_back or _nested(record.item.current, newer.item.current):
+            record.settle(Status.REJECTED, "It would override something said later, in this same proposal.")
 
 
 def notice_hand_edits(ws: Workspace, draft: Draft) -> None:
@@ -155,4 +174,5 @@ def _holds(record: Record, plain: str | None) -> bool:
     if record.item.action == "remove":
         return squash(without_links(record.item.current)) not in (plain or "") or not record.lost
     # A new file's opening may be its frontmatter, which counters change; its last line is enough to know it by.
-    return plain is not None and squash(without_links(record.item.proposed.strip().splitlines()[-1])) in plain
+    last_line = without_bullet(record.item.proposed.strip().splitlines()[-1])
+    return plain is not None and squash(without_links(last_line)) in plain

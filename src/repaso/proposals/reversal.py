@@ -1,5 +1,7 @@
 """Works out how to take items back while keeping every later edit."""
 
+import re
+
 from repaso.memory import markdown, pointers
 from repaso.memory.draft import Draft, Step
 from repaso.memory.header import body_of
@@ -8,6 +10,8 @@ from repaso.memory.patches import carry_over
 from repaso.proposals.fit import Writes
 from repaso.proposals.item import Record, Refusal, Status
 from repaso.proposals.workspace import Workspace
+
+_COUNTER = re.compile(r"\s*(last_accessed|access_count):")
 
 
 def reverse(records: list[Record], draft: Draft, ws: Workspace) -> Writes:
@@ -37,7 +41,8 @@ def _take_back(step: Step, record: Record, steps: list[Step], draft: Draft, ws: 
         return False
     restored = None if now is None or step.after is None else carry_over(step.after, step.before or "", now)
     # A file that the step made may go if only its counters have changed since.
-    if step.before is None and now is not None and body_of(now) == body_of(step.after or ""):
+    same_body = now is not None and body_of(now) == body_of(step.after or "")
+    if step.before is None and same_body and _all_written_here(step.path, now or "", ws):
         _unlink(step.path, steps, draft)
         draft.write(step.path, None)
     elif step.before is not None and restored is not None:
@@ -45,6 +50,15 @@ def _take_back(step: Step, record: Record, steps: list[Step], draft: Draft, ws: 
     elif not record.item.bookkeeping or record.item.action not in ("stamp", "arrange"):
         raise Refusal(f"{step.path} has been edited in the same place since.", Status.STALE)
     return False
+
+
+def _all_written_here(path: str, text: str, ws: Workspace) -> bool:
+    """Whether nobody else has put a line in the file, be it only a heading or a tag."""
+    unexplained = {line.strip() for line in markdown.lines_of(text) if not _COUNTER.match(line)} - {""}
+    for write in ws.history.writes_to(path):
+        before, after = (set(map(str.strip, markdown.lines_of(t or ""))) for t in (write.step.before, write.step.after))
+        unexplained -= after - before
+    return not unexplained
 
 
 def _unlink(path: str, steps: list[Step], draft: Draft) -> None:
@@ -62,7 +76,11 @@ def _mend(record: Record, steps: list[Step], exact: bool, draft: Draft, ws: Work
         text, was_there = draft.read(path), next(step for step in steps if step.path == path).before is not None
         if text is None:
             continue
-        is_husk = pointers.says_nothing(path, text) and ws.history.was_created_here(path)
+        is_husk = (
+            pointers.says_nothing(path, text)
+            and ws.history.was_created_here(path)
+            and _all_written_here(path, text, ws)
+        )
         if is_husk and role_of(path) not in (Role.PROFILE, Role.WORKING) and (not exact or path == record.path):
             pointers.redirect_links(draft, path, None)
             draft.write(path, None, essential=False)

@@ -1,11 +1,11 @@
 """Reads the person's ticks from a proposal file."""
 
+import codecs
 import hashlib
 import re
 from collections import defaultdict
-from contextlib import suppress
 
-from repaso.memory.store import Unusable, readable
+from repaso.memory.store import readable, to_text
 from repaso.proposals.workspace import Workspace
 from repaso.state.database import transaction
 from repaso.words import squash
@@ -31,15 +31,27 @@ def digest(text: str) -> str:
 
 def open_files(ws: Workspace) -> dict[str, str]:
     """The files that have boxes to tick, by path. Some editors save latest.md as a file of its own."""
-    paths = [week_path(row[0]) for row in ws.db.execute("SELECT week FROM proposal_files WHERE has_boxes")]
-    texts = {}
-    for path in paths + [LATEST] * (not (ws.store.root / LATEST).is_symlink()):
-        try:
-            if (text := ws.store.read(path)) is not None:
-                texts[path] = text
-        except Unusable as error:
-            ws.warn(f"Ticks could not be read: {error}")
-    return texts
+    # Last week's may have been open in an editor when its boxes moved on.
+    weeks = ws.db.execute("SELECT week, has_boxes FROM proposal_files ORDER BY week DESC")
+    paths = [week_path(week) for age, (week, has_boxes) in enumerate(weeks) if has_boxes or age < 2]
+    paths += [LATEST] * (not (ws.store.root / LATEST).is_symlink())
+    return {path: text for path in paths if (text := read_page(ws, path))}
+
+
+def read_page(ws: Workspace, path: str) -> str:
+    """Unlike a note, it may be of any size, and is never edited in place, so any encoding will do."""
+    try:
+        content = (ws.store.root / path).read_bytes()
+    except FileNotFoundError:
+        return ""
+    except OSError as error:
+        ws.warn(f"The ticks in {path} could not be read: {error.strerror}.")
+        return ""
+    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        text = content.decode("utf-16", "replace")
+    elif readable(text := to_text(content)) != text:
+        text = content.decode("cp1252", "replace")
+    return re.sub(r"\r\n?", "\n", text)
 
 
 def ticked(text: str) -> dict[str, set[str]]:
@@ -55,16 +67,18 @@ def read_ticks(ws: Workspace) -> None:
     if not (files := open_files(ws)):
         return
     shown = dict(ws.db.execute("SELECT id, shown FROM items WHERE status = 'queued' AND shown IS NOT NULL").fetchall())
-    found = {}
+    choices: dict[str, set[str]] = defaultdict(set)
     for path, text in files.items():
-        for id, choices in ticked(text).items():
-            with suppress(KeyError):
-                if _plain(shown[id]) not in _plain(text):
-                    ws.warn(f"{path}: {id} was edited, so its tick does not count. To reword it, use: repaso review")
-                elif len(choices) > 1:
-                    ws.warn(f"{path}: both boxes of {id} are ticked, so it still waits. Tick one.")
-                else:
-                    found[id] = min(choices)
+        ticks = {id: its_choices for id, its_choices in ticked(text).items() if id in shown}
+        plain = _plain(text) if ticks else ""
+        for id in ticks:
+            if _plain(shown[id]) in plain:
+                choices[id] |= ticks[id]
+            else:
+                ws.warn(f"{path}: {id} was edited, so its tick does not count. To reword it, use: repaso review")
+    found = {id: min(its_choices) for id, its_choices in choices.items() if len(its_choices) == 1}
+    for id in choices.keys() - found.keys():
+        ws.warn(f"Both boxes of {id} are ticked, so it still waits. Tick one.")
     with transaction(ws.db):
         ws.db.executemany("UPDATE items SET tick = ? WHERE id = ?", [(found.get(id), id) for id in shown])
 

@@ -13,7 +13,7 @@ from repaso.proposals.evidence import weigh
 from repaso.proposals.item import Basis, Evidence, Item, Record, Refusal, Status, units
 from repaso.proposals.labels import labelled
 from repaso.proposals.plan import place, plan
-from repaso.proposals.precedent import Precedent
+from repaso.proposals.precedent import Precedent, let_newer_words_win
 from repaso.proposals.questions import Questions
 from repaso.proposals.second_check import needs_judging, second_check
 from repaso.proposals.workspace import Workspace
@@ -44,14 +44,16 @@ def verify(proposal: Proposal, ws: Workspace, questions: Questions) -> list[Reco
     """Decides every item. Nothing is written."""
     precedent = Precedent(ws)
     records = _check_by_code(proposal.items, ws, Draft(ws.store), precedent, questions.judged)
+    let_newer_words_win(records)
     draft = plan(records, ws)
     if questions.judged and second_check(records, ws, questions):
         draft = plan(records, ws)
     for upkeep in proposal.upkeep:
         items = list(upkeep(Aftermath(ws, draft, [record for record in records if record.alive], questions)))
         chores = _check_by_code(items, ws, draft, precedent, judged=False)
+        queue = ws.ledger.queue() + [record for record in records if record.status is Status.QUEUED]
         for unit in units(chores):
-            place(unit, [], draft, ws)
+            place(unit, queue, draft, ws)
         # Bookkeeping that does not fit, or would touch the profile, is nobody's proposal and nothing to report.
         records += [chore for chore in chores if chore.status is Status.DEFERRED or not chore.item.bookkeeping]
     return records

@@ -1,12 +1,10 @@
 """Keeps the week's proposal file, and latest.md, a true view of the queue and the log."""
 
-from contextlib import suppress
 from pathlib import PurePosixPath
 
-from repaso.memory.store import Unusable
 from repaso.proposals import page
 from repaso.proposals.item import units
-from repaso.proposals.ticks import LATEST, digest, read_ticks, stored_ticks, week_path
+from repaso.proposals.ticks import LATEST, digest, read_page, read_ticks, stored_ticks, week_path
 from repaso.proposals.workspace import Workspace
 from repaso.state.database import transaction
 from repaso.state.progress import set_aside
@@ -59,25 +57,24 @@ def _gather(ws: Workspace, week: str, carried_to: str = "") -> page.Week:
 
 def _write(ws: Workspace, week: page.Week) -> None:
     path, text = week_path(week.name), page.render(week, ws.clock)
-    for place in [path] + [LATEST] * (not (ws.store.root / LATEST).is_symlink()):
-        _keep_edits(ws, place, text)
-    ws.store.write(path, text)
+    # Recorded ahead, so that a tick counts even if the run is killed as soon as the file is there.
     with transaction(ws.db):
-        ws.db.execute(
-            "INSERT OR REPLACE INTO proposal_files VALUES (?, ?, ?)", (week.name, digest(text), bool(week.queue))
-        )
+        ws.db.execute("INSERT OR IGNORE INTO proposal_versions VALUES (?)", (digest(text),))
+        ws.db.execute("INSERT OR REPLACE INTO proposal_files VALUES (?, 1)", (week.name,))
         ws.db.executemany(
             "UPDATE items SET shown = ? WHERE id = ?",
             [(page.describe_unit(unit, ws.clock), unit[0].id) for unit in units(week.queue)],
         )
+    for place in [path] + [LATEST] * (not (ws.store.root / LATEST).is_symlink()):
+        _keep_edits(ws, place)
+    ws.store.write(path, text)
+    ws.db.execute("UPDATE proposal_files SET has_boxes = ? WHERE week = ?", (bool(week.queue), week.name))
 
 
-def _keep_edits(ws: Workspace, path: str, new_text: str) -> None:
+def _keep_edits(ws: Workspace, path: str) -> None:
     """Edits other than ticks are never applied, and never thrown away either."""
-    ours = {row[0] for row in ws.db.execute("SELECT digest FROM proposal_files")} | {digest(new_text)}
-    with suppress(Unusable):
-        if (text := ws.store.read(path)) and digest(text) not in ours:
-            copy = f"{path.removesuffix('.md')}.edited-{digest(text)[:6]}.md"
-            if ws.store.read(copy) is None:
-                ws.store.write(copy, text)
-                ws.warn(f"{path} was edited. Only ticks count there, so your version is kept as {copy}.")
+    version = digest(text := read_page(ws, path))
+    if text and not ws.db.execute("SELECT 1 FROM proposal_versions WHERE digest = ?", (version,)).fetchone():
+        copy = f"{path.removesuffix('.md')}.edited-{version[:6]}.md"
+        ws.store.write(copy, text)
+        ws.warn(f"{path} was edited. Only ticks count there, so your version is kept as {copy}.")

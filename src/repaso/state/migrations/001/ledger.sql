@@ -80,8 +80,10 @@ CREATE INDEX changes_by_path ON changes (path);
 
 CREATE TABLE versions (digest TEXT PRIMARY KEY, zlib BLOB NOT NULL);
 
--- Each proposal file as repaso last wrote it, to tell the person's edits from its own.
-CREATE TABLE proposal_files (week TEXT PRIMARY KEY, digest TEXT NOT NULL, has_boxes INTEGER NOT NULL);
+CREATE TABLE proposal_files (week TEXT PRIMARY KEY, has_boxes INTEGER NOT NULL);
+
+-- Every proposal file that repaso wrote, to tell the person's edits from an editor saving an earlier version.
+CREATE TABLE proposal_versions (digest TEXT PRIMARY KEY) WITHOUT ROWID;
 
 -- The periods for which a scheduled cycle has succeeded.
 CREATE TABLE successes (kind TEXT NOT NULL, period TEXT NOT NULL, time TEXT NOT NULL, PRIMARY KEY (kind, period));
