@@ -9,9 +9,11 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
+from repaso.cycles.usage import is_seasonal
 from repaso.cycles.view import View
 from repaso.memory import markdown
-from repaso.memory.layout import CLOSED, KNOWLEDGE, NOW, RULES, TOPICS, WORKING, Role, has_type, is_rule, role_of
+from repaso.memory.header import as_number, fields_of
+from repaso.memory.layout import CLOSED, KNOWLEDGE, NOW, RULES, TOPICS, USER, WORKING, Role, is_rule, role_of
 from repaso.models.replies import BadEntry
 from repaso.proposals.edits import is_stated
 from repaso.proposals.evidence import records_behind, weigh
@@ -21,6 +23,9 @@ from repaso.proposals.questions import Batch
 from repaso.proposals.submitted import malformed
 from repaso.proposals.workspace import Workspace
 from repaso.words import alike
+
+# Without one, a line would land ahead of "Who I am", or in whichever section comes last.
+_SECTIONS = {WORKING: NOW, RULES: "Rules", USER: "Details"}
 
 
 class Quote(Struct):
@@ -105,15 +110,12 @@ def completed(item: Item, view: View, ws: Workspace) -> Item:
 
 
 def _carried(item: Item, view: View, ws: Workspace) -> Item:
-    """Text that moves or merges stays what it was: told, a rule, or seasonal."""
+    """Text that moves or merges stays what it was: told or inferred, a rule, seasonal, salient."""
     files = [view.path(cited.file) for cited in item.evidence]
-    if role_of(item.path) is Role.NOTE and not item.observed:
-        if any(path == RULES or is_rule(view.draft.text(path)) for path in files):
-            return replace(item, fields={"type": "rule", **item.fields})
-        if any(has_type(view.draft.text(path), "seasonal") for path in files):
-            return replace(item, fields={"type": "seasonal", **item.fields})
     if role_of(item.path) is not Role.PROFILE:
-        return replace(item, observed=item.observed or (item.action == "replace" and "(inferred" in item.current))
+        fields = {name: value for path in files for name, value in _standing(path, view.draft.text(path)).items()}
+        inferred = item.observed or (item.action == "replace" and "(inferred" in item.current)
+        return replace(item, observed=inferred, fields={**({} if inferred else fields), **item.fields})
     labels: tuple[str, ...] = ()
     with suppress(Refusal):
         traced = all(
@@ -124,6 +126,14 @@ def _carried(item: Item, view: View, ws: Workspace) -> Item:
         if traced and is_criterion and not weigh(item, ws, view.draft).basis.inferred:
             labels = ("inferred" if "(inferred" in item.current else "told",)
     return replace(item, proposed=without_labels(item.proposed), labels=labels)
+
+
+def _standing(path: str, text: str) -> dict[str, str | int]:
+    """The fields that decide how long a note lasts."""
+    fields = fields_of(text)
+    kind = "rule" if path == RULES or is_rule(text) else "seasonal" * is_seasonal(text)
+    found: dict[str, str | int] = {"project": str(fields.get("project") or ""), "type": kind}
+    return {name: value for name, value in (*found.items(), ("salience", as_number(fields.get("salience")))) if value}
 
 
 def _against_the_queue(item: Item, view: View, ws: Workspace) -> Item:
@@ -143,8 +153,8 @@ def _against_the_queue(item: Item, view: View, ws: Workspace) -> Item:
 def _at_home(item: Item, view: View) -> Item:
     """A new note must not be the twin of an old one, by its name or by what it says."""
     draft = view.draft
-    if item.path == WORKING:
-        return replace(item, section=item.section or NOW)
+    if item.path in _SECTIONS:
+        return replace(item, section=item.section or _SECTIONS[item.path])
     if role_of(item.path) not in (Role.NOTE, Role.SKILL) or any(cited.file for cited in item.evidence):
         return item
     nearest = view.index.relevant(f"{PurePosixPath(item.path).stem} {item.proposed}", 5)

@@ -13,9 +13,9 @@ from itertools import filterfalse
 from repaso.cycles.activity import Activity
 from repaso.cycles.journal import is_filler
 from repaso.memory.draft import Draft
-from repaso.memory.layout import STORY, Role, day_of, month_file
+from repaso.memory.layout import Role, day_of, month_file
 from repaso.memory.links import without_links
-from repaso.memory.markdown import section_text, statements
+from repaso.memory.markdown import statements
 from repaso.memory.store import readable
 from repaso.proposals.checks import check_text
 from repaso.proposals.edits import is_stated
@@ -51,18 +51,20 @@ def fold_old_days(after: Aftermath) -> Iterator[Item]:
 def _worth_keeping(paths: list[str], summary: str, draft: Draft) -> list[str]:
     """The weightiest lines that, with the month's story, stay within their share of the days' size."""
     text = draft.text(summary)
-    room = SHARE * sum(len(draft.text(path)) for path in paths) - len(section_text(text, STORY))
-    weights: dict[str, tuple[int, bool]] = {}
+    room = SHARE * sum(len(draft.text(path)) for path in paths) - len(f"{text}\n## {KEPT}\n\n")
+    weights: dict[str, tuple[int, bool, int]] = {}
     for path in paths:
-        for line in filterfalse(is_filler, statements(readable(draft.text(path)))):
-            inferred, salience = "(inferred" in line, _SALIENCE.search(line)
-            short = f"- {day_of(path)}: {without_links(without_labels(line))}" + " (inferred)" * inferred
+        for place, line in enumerate(filterfalse(is_filler, statements(readable(draft.text(path))))):
+            inferred, salience, said = "(inferred" in line, _SALIENCE.search(line), without_links(without_labels(line))
             with suppress(Refusal):
-                check_text(short)
-                weights[short] = (int(salience[1]) if salience else 2, not inferred)
+                check_text(said)
+                if not is_stated(text, said):
+                    # Among equals, each day gets a line before any gets its second.
+                    weight = (int(salience[1]) if salience else 2, not inferred, -place)
+                    weights[f"- {day_of(path)}: {said}" + " (inferred)" * inferred] = weight
     kept: list[str] = []
     for line in sorted(weights, key=lambda line: weights[line], reverse=True):
         if len(line) < room and not is_stated("\n".join([text, *kept]), line):
             kept.append(line)
             room -= len(line) + 1
-    return sorted(kept, key=lambda line: line[:12])
+    return [line for line in weights if line in kept]

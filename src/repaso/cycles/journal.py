@@ -18,7 +18,8 @@ from repaso.words import clip, fold
 _OFFSETS = {"anteayer": -2, "yesterday": -1, "ayer": -1, "tomorrow": 1, "manana": 1, "pasado manana": 2}
 _RELATIVE_DAY = re.compile(
     r"""`[^`]*` | "[^"]*" | \b(?:before|after|antes\ de|la|las|esta|una|cada|media)\ (?:yesterday|tomorrow|ayer|mañana)
-    | (?<![\w/-])(?P<day>anteayer|yesterday|ayer|tomorrow|(?:pasado\ )?mañana)(?![\w/'’-])""",
+    | (?<![\w/-])(?P<lead>(?:since|until|till|from|by|for|of|to|desde|hasta|de|para)\ )?
+      (?P<day>anteayer|yesterday|ayer|tomorrow|(?:pasado\ )?mañana)(?![\w/'’-])""",
     re.IGNORECASE | re.VERBOSE,
 )
 _HABITUAL = re.compile(
@@ -29,11 +30,15 @@ _HABITUAL = re.compile(
 
 def with_dates(text: str, day: date) -> str:
     """A "yesterday" is wrong from the next day on. In a habit ("the report always covers yesterday") it is no date."""
-    if _HABITUAL.search(text):
-        return text
-    return _RELATIVE_DAY.sub(
-        lambda found: str(day + timedelta(_OFFSETS[fold(found["day"])])) if found["day"] else found[0], text
-    )
+
+    def dated(found: re.Match[str]) -> str:
+        if not (word := found["day"]):
+            return found[0]
+        lead = "on " if word.lower() in ("yesterday", "tomorrow") else "el "
+        lead = found["lead"] or (lead.capitalize() if word[0].isupper() else lead)
+        return f"{lead}{day + timedelta(_OFFSETS[fold(word)])}"
+
+    return text if _HABITUAL.search(text) else _RELATIVE_DAY.sub(dated, text)
 
 
 def day_said(evidence: Iterable[Evidence], ws: Workspace) -> date:

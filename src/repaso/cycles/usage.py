@@ -33,6 +33,10 @@ class Use:
     seasonal: bool
 
 
+def is_seasonal(text: str) -> bool:
+    return is_set(fields_of(text).get("seasonal")) or has_type(text, "seasonal")
+
+
 def uses(after: Aftermath) -> list[Use]:
     ws, draft, today = after.ws, after.draft, after.ws.clock.today()
     written = {
@@ -52,7 +56,6 @@ def uses(after: Aftermath) -> list[Use]:
         dates = [day for day in (changed, *map(as_date, map(fields.get, ("created", "last_accessed")))) if day]
         if not dates and path not in first_seen:
             new.append((readable(path), str(today)))
-        seasonal = is_set(fields.get("seasonal")) or has_type(text, "seasonal")
         found.append(
             Use(
                 path,
@@ -62,7 +65,7 @@ def uses(after: Aftermath) -> list[Use]:
                 max(as_number(fields.get("salience")), salience),
                 str(fields.get("project") or ""),
                 is_rule(text) or draft.is_profile(path),
-                seasonal,
+                is_seasonal(text),
             )
         )
     with transaction(ws.db):
