@@ -98,6 +98,15 @@ def test_switching_backend_withdraws_the_requests_and_loses_no_message(world, wr
         assert [cycle.status for cycle in ws.log.select()] == ["done"]
 
 
+def test_a_project_that_is_excluded_during_a_pause_is_not_sent(world, writer):
+    world.say("The client is called Acme.", project="private")
+    world.say("We deploy on Fridays now.", project="shop")
+    assert len(world.run("reflect").waiting) == 2
+    world.settings["conversations"] = {"exclude_projects": ["/projects/private"]}
+    (files,) = world.run("reflect").waiting
+    assert requests_on_disk(world) == {files.request} and "Acme" not in files.request.read_text()
+
+
 def test_a_model_chosen_later_learns_from_what_rules_has_read(world):
     world.say("Remember that deploys go out on Fridays.")
     world.run("daily")

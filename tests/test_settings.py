@@ -42,6 +42,7 @@ def test_the_example_explains_every_setting():
         ("[budget]\nbackend = 'rules'", "belongs under [model]"),
         ("model = 'rules'", "model is a section"),
         ("[model]\nbackend = rules", "line 2"),
+        ("[model]\nbackend =\u00a0'rules'", "no-break spaces"),
         ("[model]\nbackend = 'gpt'", "'rules', 'anthropic'"),
         ("[budget]\ndaily_dollars = nan", "daily_dollars"),
         ("[schedule]\ndaily = '3pm'", "24-hour time"),

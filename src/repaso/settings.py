@@ -191,15 +191,17 @@ def _misnamed(variable: str) -> str:
 def _read(path: Path) -> dict[str, Any]:
     try:
         content = path.read_bytes()
-        return tomllib.loads(content.decode("utf-16" if content[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"))
+        text = content.decode("utf-16" if content[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
+        return tomllib.loads(text)
     except FileNotFoundError:
         return {}
     except UnicodeDecodeError:
         raise UsageError(f"{tidy_path(path)} is not UTF-8 text. Save it again as UTF-8.") from None
     except tomllib.TOMLDecodeError as error:
-        raise UsageError(
-            f'{tidy_path(path)} is not valid TOML: {error}. Each line reads name = value, with text in "quotes".'
-        ) from None
+        fix = 'Each line reads name = value, with text in "quotes".'
+        if re.search("(?m)^[^#\n]*[\u00a0“”‘’]", text):
+            fix += " The file has curly quotes or no-break spaces, as from a web page: type plain ones."
+        raise UsageError(f"{tidy_path(path)} is not valid TOML: {error}. {fix}") from None
     except OSError as error:
         raise UsageError(f"{tidy_path(path)} cannot be read: {error.strerror}. Check its permissions.") from None
 

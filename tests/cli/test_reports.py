@@ -4,6 +4,9 @@ import re
 
 from world import add
 
+from repaso.schedule import Setback, keep_setback
+from repaso.state.lock import hold
+
 MARKUP = "[bold red]loud[/] [link=https://example.com]here[/link] :smile: [/nothing]"
 ESCAPES = "\x1b]0;title\x07\x1b[2J\x9b2J\u202e"
 
@@ -41,6 +44,13 @@ def test_status_says_what_ran_what_is_due_and_what_waits(repaso, world, week):
     for line in ("Daemon +not running", "3 messages; 1 not yet", "Weekly +last Mon 05 Jan", "Monthly +never run +due"):
         assert re.search(line, shown)
     assert "1 change to decide on" in shown
+
+
+def test_status_promises_another_attempt_only_while_a_daemon_runs(repaso, home, db):
+    keep_setback(db, Setback(1, "The API cannot be reached.", "2026-01-05T09:00:00.000Z"))
+    assert "tries again" not in repaso("status").stdout
+    with hold(home / ".local/share/repaso", "daemon"):
+        assert "The API cannot be reached. The daemon tries again" in repaso("status").stdout
 
 
 def test_why_gives_the_words_behind_a_line(repaso, world, week):

@@ -20,10 +20,9 @@ def test_the_last_day_is_the_latest_sunday_before_today():
 @pytest.mark.parametrize(
     ("monday", "zone"),
     [
-        # Forgetting is monthly, so what matters is where the 1st falls: on the day of the return, and just after it.
-        (date(2025, 1, 6), "America/Santiago"),
-        (date(2025, 10, 6), "Pacific/Kiritimati"),
-        (date(2025, 8, 4), "Europe/Madrid"),
+        # Forgetting is monthly, so what matters is where the 1st falls: on days 53 and 84, and on days 55 and 86.
+        (date(2025, 6, 9), "Pacific/Kiritimati"),
+        (date(2024, 10, 7), "America/Los_Angeles"),
     ],
 )
 def test_it_learns_forgets_brings_back_and_leaves_something_waiting(world, monday, zone):
@@ -31,7 +30,7 @@ def test_it_learns_forgets_brings_back_and_leaves_something_waiting(world, monda
     with world.workspace():
         days = live(world.home, Settings(**world.settings), monday)
         applied = [r for _, outcome in days for r in outcome.records.values() if r.status == "applied"]
-    camera = [r.item.action for r in applied if "camera" in r.path and r.item.action != "replace"]
+    camera = [r.item.action for r in applied if "camera" in r.path and r.item.action != "stamp"]
     assert camera == ["add", "archive", "restore"]
     assert world.queue() and "- [ ] Approve" in world.read("proposals/latest.md")
 

@@ -4,6 +4,7 @@ import json
 import os
 import sqlite3
 import sys
+from typing import Any
 
 from repaso.errors import RepasoError
 from repaso.files import tidy_path
@@ -30,7 +31,7 @@ def main() -> None:
 def _prepare_streams() -> None:
     """Neither a closed stream nor a terminal that cannot show a character is a reason to stop."""
     for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
-        stream = getattr(sys, name) or os.fdopen(os.open(os.devnull, os.O_RDWR), mode)
+        stream: Any = getattr(sys, name) or os.fdopen(os.open(os.devnull, os.O_RDWR), mode)
         stream.reconfigure(errors="backslashreplace")
         setattr(sys, name, stream)
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from datetime import date
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal, get_args
 
 import typer
 
@@ -22,7 +22,7 @@ Ids = Annotated[list[str], typer.Argument(metavar="ID...", help="As `repaso revi
 
 
 def run(
-    kind: Annotated[Kind, typer.Argument(metavar="CYCLE", help="reflect, daily, weekly or monthly.")],
+    kind: Annotated[Kind, typer.Argument(metavar="CYCLE", show_choices=False, help=", ".join(get_args(Kind)))],
     dry_run: DryRun = False,
     since: Annotated[str | None, typer.Option(metavar="DATE", help="Learn from conversations back to then.")] = None,
     as_of: Annotated[str | None, typer.Option(metavar="TIME", help="Act as if it were that ISO time.")] = None,
@@ -54,7 +54,8 @@ def _estimate(ws: "Workspace", kind: str, since: date, ask: bool) -> None:
     from repaso import runner
     from repaso.cli.outcomes import cost
 
-    if ws.log.select("phase = 'asking'") and ws.settings.model.backend == "handoff":
+    # Replies are on their way, so it has been shown before.
+    if ws.settings.model.backend == "handoff" and ws.log.select("phase = 'asking' AND backend = 'handoff'"):
         return
     with runner.open_session(ws, dry_run=True) as trial:
         runner.run(trial, kind, since)

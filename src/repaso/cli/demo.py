@@ -38,7 +38,8 @@ def demo(
         _live(home, ws)
         _show_results(ws)
     _heading("Look around")
-    command = f'env -i HOME={shlex.quote(str(home))} PATH="$PATH" TERM="$TERM" {shlex.quote(sys.executable)} -m repaso'
+    kept = " ".join(f'{name}="${name}"' for name in ("PATH", "TERM", "TZ") if name in os.environ)
+    command = f"env -i HOME={shlex.quote(str(home))} {kept} {shlex.quote(sys.executable)} -m repaso"
     say(f"The memory is in {home / 'agent-memory'}. To decide on what waits, or to try log, why and undo:")
     say((f"  {command} review", "bold"))
 
@@ -55,7 +56,7 @@ def _live(home: Path, ws: "Workspace") -> None:
         for record in outcome.records.values():
             if event := _event(record):
                 what, colour, text = event
-                field(f"day {day + 1}", (f"{what:10}", colour), clip(text, max(console().width - 22, 60)), width=8)
+                field((f"day {day + 1:<4}{what}", colour), clip(text, max(console().width - 22, 60)), width=18)
     say(f"\n{count(messages, 'message')} in all. Each Sunday but the last, the made-up person approved what waited.")
 
 

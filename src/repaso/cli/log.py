@@ -43,8 +43,8 @@ def show_cycles(ws: "Workspace", most: int | None) -> None:
     for cycles in lines[:most]:
         latest, records = cycles[0], [record for cycle in cycles for record in ws.ledger.of_cycle(cycle.id)]
         name = latest.id if len(cycles) == 1 else f"reflect, {len(cycles)} runs"
-        trouble = f"{latest.status}: {latest.problem or 'not finished'} " * (latest.status != "done")
-        summary = tally(records) if records or not trouble else ""
+        trouble = f"{latest.status}: {latest.problem or 'not finished'}" * (latest.status != "done")
+        summary = " " * bool(trouble) + tally(records) if records or not trouble else ""
         when = f"{ws.clock.local(latest.time):%a %Y-%m-%d %H:%M}  "
         say((when, "dim"), (f"{name:23}", "cyan"), (trouble, COLOURS.get(latest.status, "yellow")), summary)
     if most and len(lines) > most:

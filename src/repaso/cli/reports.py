@@ -57,10 +57,11 @@ def _show_status(status: "Status", ws: "Workspace") -> None:
     if gaps := status.journal_gaps:
         days = "…, " * (len(gaps) > GAPS_SHOWN) + ", ".join(map(str, gaps[-GAPS_SHOWN:]))
         line("Journal", f"no file for {count(len(gaps), 'active day')}: {days}", "yellow")
-    if status.setback:
-        line("Held up", f"{status.setback.problem} The daemon tries again {when(status.setback.retry_at)}.", "yellow")
+    if setback := status.setback if status.daemon else None:
+        line("Held up", f"{setback.problem} The daemon tries again {when(setback.retry_at)}.", "yellow")
     for problem in status.problems:
-        line("Problem", problem, "red")
+        if not (setback and problem.endswith(setback.problem)):
+            line("Problem", problem, "red")
 
 
 def why(

@@ -4,12 +4,14 @@ from dataclasses import replace
 from datetime import UTC, date, datetime, timedelta
 
 from repaso.clock import stamp
+from repaso.conversations.exclusions import Exclusions
 from repaso.cycles import daily, monthly, reflect, weekly
 from repaso.cycles.backlog import fix_learning_since
 from repaso.proposals.log import Cycle
 from repaso.runner.actions import decide
 from repaso.runner.session import Propose, Session
 from repaso.schedule import record_success
+from repaso.state.database import keep_fact, recall_fact
 from repaso.state.progress import retry_set_aside
 
 CYCLES: dict[str, Propose] = {
@@ -45,13 +47,17 @@ def run(session: Session, kind: str, since: date | None = None, retry: bool = Fa
 
 
 def _paused(session: Session, kinds: list[str]) -> dict[str, Cycle]:
-    """Requests that were made for another backend are dropped; their messages still wait."""
-    paused = {}
-    for cycle in session.ws.log.select("phase = 'asking'"):
-        if cycle.backend != session.client.backend.name:
-            session.ws.log.discard(cycle)
+    """Requests that were made for another backend, or under other exclusions, are dropped. Their messages wait."""
+    ws, paused = session.ws, {}
+    exclusions = Exclusions(ws.settings.conversations).fingerprint
+    outdated = recall_fact(ws.db, "asked-under-exclusions") not in (None, exclusions)
+    for cycle in ws.log.select("phase = 'asking'"):
+        if outdated or cycle.backend != session.client.backend.name:
+            ws.log.discard(cycle)
+            session.withdraw_requests()
         elif cycle.kind in kinds:
             paused[cycle.kind] = cycle
+    keep_fact(ws.db, "asked-under-exclusions", exclusions)
     return paused
 
 

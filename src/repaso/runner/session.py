@@ -9,6 +9,7 @@ import structlog
 
 from repaso.clock import Clock, week_of
 from repaso.errors import RepasoError
+from repaso.files import tidy_path
 from repaso.memory.draft import Draft
 from repaso.memory.layout import STARTER_FILES
 from repaso.models.backend import Backend, Request
@@ -73,8 +74,15 @@ class Session:
         ws.log.keep_start_size(cycle.week, sum(len(draft.text(path)) for path in STARTER_FILES))
         self._report(cycle)
 
+    def withdraw_requests(self) -> None:
+        """A handoff request that is still wanted is written again when its cycle resumes."""
+        if not self.outcome.dry_run:
+            withdraw_requests(self.ws.settings.paths.state)
+
     def _pause(self, cycle: Cycle, pause: Paused, problems: list[str]) -> None:
-        reason = "Replies are awaited." if pause.awaited else pause.reason
+        reason = (
+            f"Replies are awaited in {tidy_path(pause.awaited[0].reply.parent)}." if pause.awaited else pause.reason
+        )
         self.ws.log.update(cycle, "asking", "failed" if pause.failed else "waiting", reason)
         self.outcome.problems += [pause.reason] if pause.failed else dict.fromkeys(problems)
         self.outcome.postponed, self.outcome.waiting = reason, pause.awaited
@@ -105,5 +113,5 @@ def open_session(real: Workspace, dry_run: bool = False, backend: Backend | None
         yield session
         if session.unsent:
             session.outcome.unsent = client.estimate(session.unsent)
-        if not dry_run and not ws.log.select("phase = 'asking' AND backend = ?", [Handoff.name]):
-            withdraw_requests(settings.paths.state)
+        if not ws.log.select("phase = 'asking' AND backend = ?", [Handoff.name]):
+            session.withdraw_requests()
