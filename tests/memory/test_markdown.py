@@ -33,6 +33,7 @@ def test_an_addition_lands_at_the_end_of_its_section(text, section, result):
     ("text", "current", "new", "result"),
     [
         ("a \r\n \r\nb\r\nc\r\n", "a\n\nb", "x\ny", "x\r\ny\r\nc\r\n"),
+        ("El\u00a0an\u0303o.", "El año", "Hoy", "Hoy."),
         ("* old\n", "old", "- new", "* new\n"),
         ("每周一部署", "周一", "周五", "每周五部署"),
         ("- a\n- old\n- b\n", "old", "", "- a\n- b\n"),

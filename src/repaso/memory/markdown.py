@@ -1,6 +1,7 @@
 """Small, exact edits to Markdown text. Every byte outside the edit stays as it was."""
 
 import re
+import unicodedata
 from collections.abc import Collection
 from dataclasses import dataclass
 from functools import lru_cache
@@ -15,6 +16,7 @@ Span = tuple[int, int]
 BULLET = re.compile(r"[ \t]*(?:[-*+]|\d+[.)])[ \t]+")
 # Digits, and the Latin, Greek and Cyrillic letters: other scripts may put no space between words.
 _LETTER = "[0-9A-Za-zÀ-ÖØ-öø-\u052f]"
+_SPACES = " \u00a0\u202f"
 _BLOCKS = MarkdownIt("commonmark").disable("inline")
 
 
@@ -42,12 +44,21 @@ def statements(text: str) -> list[str]:
 
 
 def occurrences(text: str, wanted: str) -> list[Span]:
-    """Where the text stands, overlaps included. Line ends and spaces before them may differ: models drop those."""
-    pattern = r"[ \t]*\r?\n".join(re.escape(line.rstrip()) for line in wanted.strip("\r\n").split("\n"))
+    """Where the text stands, overlaps included. What a reader cannot see may differ: models do not copy it."""
+    wanted = unicodedata.normalize("NFC", wanted)
+    lines = ("".join(map(_lookalikes, line.rstrip())) for line in wanted.strip("\r\n").split("\n"))
+    pattern = r"[ \t]*\r?\n".join(lines)
     # "port 543" does not occur in "port 5433".
     opening = f"(?<!{_LETTER})" * bool(re.match(_LETTER, wanted))
     closing = f"(?!{_LETTER})" * bool(re.match(_LETTER, wanted.rstrip()[-1:]))
     return [match.span(1) for match in re.finditer(f"{opening}(?=({pattern}){closing})", text)]
+
+
+def _lookalikes(character: str) -> str:
+    if character in _SPACES:
+        return f"[{_SPACES}]"
+    apart = unicodedata.normalize("NFD", character)
+    return re.escape(character) if apart == character else f"(?:{character}|{re.escape(apart)})"
 
 
 def replace(text: str, span: Span, new: str) -> str:

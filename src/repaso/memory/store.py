@@ -124,10 +124,10 @@ class Store:
             with os.scandir(self.root / folder) as entries:
                 for entry in entries:
                     path = folder + entry.name
-                    if readable(path) != path or not os.access(entry, os.R_OK, follow_symlinks=False):
+                    if readable(path) != path:
                         continue
                     if entry.is_dir(follow_symlinks=False):
-                        if role_of(f"{path}/any.md") is not Role.OTHER:
+                        if role_of(f"{path}/any.md") is not Role.OTHER and os.access(entry, os.R_OK | os.X_OK):
                             folders.append(path + "/")
                     elif role_of(path) is Role.OTHER:
                         continue

@@ -90,7 +90,7 @@ def _span(quote: str, text: str) -> tuple[int, int] | None:
 
 
 def _find_message(cited: Evidence, ws: Workspace) -> tuple[Source, Message]:
-    message = ws.archive.get(cited.message)
+    message = ws.archive.get(cited.message.strip().lower())
     if message is None or message.time > ws.horizon:
         raise Refusal(f"It cites a message that is not in the archive: {clip(cited.message, 40) or 'no id'}.")
     if message.withdrawn or is_excluded(message, ws.settings.conversations):

@@ -59,6 +59,6 @@ def _is_twin(record: Record, queued: Record) -> bool:
 
 def _updates(record: Record, queued: Record) -> bool:
     """The person has since said something else about the same text."""
-    later = bool(queued.id) and record.said > queued.said
+    later = bool(queued.id) and record.asserted > queued.asserted
     same_text = record.item.action == queued.item.action == "replace" or record.item.withdraws == queued.id
     return later and same_text and not same_words(record, queued)
