@@ -68,6 +68,11 @@ def test_taking_over_a_quarter_of_a_long_file_is_queued(world, lines, taken, sta
     assert statuses(world.apply(*(remove(NOTE, line, said) for line in LINES[:taken]))) == [status] * taken
 
 
+def test_rewriting_the_journal_is_queued(world):
+    world.write("journal/2026-01-05.md", FACT)
+    assert statuses(world.apply(remove("journal/2026-01-05.md", FACT, world.say("That is wrong.")))) == ["queued"]
+
+
 def test_replacing_much_with_little_is_a_loss_too(world):
     world.write(NOTE, "\n".join(LINES))
     assert statuses(world.apply(replace(NOTE, "\n".join(LINES[:6]), FACT, world.say(FACT)))) == ["queued"]

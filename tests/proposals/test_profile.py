@@ -154,6 +154,13 @@ def test_what_was_turned_down_returns_when_it_is_said_anew(world, turned_down):
     assert record.status in ("applied", "queued")
 
 
+def test_a_line_that_an_agent_wrote_stays_gone_once_it_is_deleted_by_hand(world, said):
+    world.write(NOTE, "* prefers metric units\n")
+    assert world.apply(add(NOTE, FACT, said))[0].known and world.apply(add(NOTE, FACT, said))[0].known
+    world.write(NOTE, "")
+    assert "You took out" in world.apply(add(NOTE, FACT, said))[0].verdict
+
+
 def test_a_rejected_removal_does_not_return_on_an_unrelated_message(world):
     world.write("USER.md", "Uses miles.\n")
     said = world.say("I dropped miles.")

@@ -61,6 +61,9 @@ def _add(draft: Draft, record: Record, ws: Workspace) -> None:
     item, addition = record.item, record.text
     # A journal entry names its messages, so the same words said again are a new entry.
     if is_stated(draft.read(item.path) or "", addition if record.role is Role.DAY else item.proposed):
+        record.found = not (item.bookkeeping or record.approved) and is_stated(
+            ws.store.read(item.path) or "", item.proposed
+        )
         raise Refusal(f"It is already in {item.path}.", known=True)
     if draft.read(item.path) is None:
         header, addition = split_header(addition)

@@ -112,6 +112,7 @@ class Record(Struct, omit_defaults=True):
     cycle: str = ""
     approved: bool = False
     known: bool = False  # Rejected because memory has it already.
+    found: bool = False  # Its text stood in the file, so taking that out by hand is a no to this item too.
     supersedes: tuple[str, ...] = ()  # Queued items that this one takes the place of.
     lost: int = 0  # Characters that it takes away and that survive nowhere else.
     file_size: tuple[int, int] = (0, 0)  # The (lines, characters) that it takes them from.

@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterable
 from contextlib import suppress
 from datetime import UTC, datetime
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import permutations
 
 from repaso.clock import stamp
@@ -14,6 +14,7 @@ from repaso.memory.layout import KNOWLEDGE, Role
 from repaso.memory.links import without_links
 from repaso.memory.markdown import without_bullet
 from repaso.memory.store import Unusable, readable
+from repaso.proposals.edits import is_stated
 from repaso.proposals.item import Basis, Record, Refusal, Status
 from repaso.proposals.ledger import Dismissal
 from repaso.proposals.workspace import Workspace
@@ -21,6 +22,7 @@ from repaso.state.database import keep_fact, recall_fact, transaction
 from repaso.words import alike, all_words, covered, squash, stems
 
 _RETELLINGS = (Role.STORY, Role.RELATIONSHIP)
+_SEEN_IN_FILE = "(status = 'applied' OR (status = 'rejected' AND json_extract(body, '$.found')))"
 
 
 def _nested(one: str, other: str) -> bool:
@@ -83,7 +85,8 @@ class Precedent:
             same_kind = earlier.only_carries == record.only_carries or earlier.path == record.path
             comparable = same_kind and (not retold or earlier.role is record.role)
             if comparable and same_change(record, earlier) and not _said_since(record, dismissal.time):
-                how = {Status.REJECTED: "rejected", Status.UNDONE: "undid"}.get(earlier.status, "took out")
+                how = {Status.REJECTED: "rejected", Status.UNDONE: "undid"}.get(earlier.status)
+                how = how if how and not earlier.found else "took out"
                 day = self._ws.clock.day(dismissal.time)
                 raise Refusal(f"You {how} this on {day} ({earlier.id}), and have not said it since.")
 
@@ -135,11 +138,11 @@ def let_newer_words_win(records: list[Record]) -> None:
 
 
 def notice_hand_edits(ws: Workspace, draft: Draft) -> None:
-    """Finds the applied items whose text the person has taken out since the last look."""
+    """Finds the items whose text the person has taken out since the last look."""
     last_look, now = recall_fact(ws.db, "hand-edits-seen") or "", ws.clock.stamp()
     # File systems keep coarse times, so files changed just before the last look are read once more.
     unchanged_until = float(recall_fact(ws.db, "hand-edits-scanned") or 0) - 2
-    paths = [row[0] for row in ws.db.execute("SELECT DISTINCT path FROM items WHERE status = 'applied'")]
+    paths = [row[0] for row in ws.db.execute(f"SELECT DISTINCT path FROM items WHERE {_SEEN_IN_FILE}")]
     with transaction(ws.db):
         keep_fact(ws.db, "hand-edits-seen", now)
         keep_fact(ws.db, "hand-edits-scanned", str(time.time()))
@@ -153,20 +156,23 @@ def notice_hand_edits(ws: Workspace, draft: Draft) -> None:
 
 
 def track_effect(ws: Workspace, draft: Draft, paths: Iterable[str], when: str, by_person: bool) -> None:
-    """Marks the applied items on these paths as in effect or not, by what the files now hold."""
+    """Marks the items on these paths as in effect or not, by what the files now hold."""
     for path in paths:
         with suppress(Unusable):
             text = draft.read(path)
             plain = None if text is None else squash(without_links(readable(text)))
-            for record in ws.ledger.in_effect(path):
-                if not _holds(record, plain):
+            holds = partial(_holds, text=text, plain=plain)
+            for record in ws.ledger.select(f"path = ? AND dismissed IS NULL AND {_SEEN_IN_FILE}", [path]):
+                if not holds(record):
                     ws.ledger.dismiss(record.id, when or record.said, by_person)
-            for gone in ws.ledger.dismissals("path = ? AND +status = 'applied'", [path]):
-                if _holds(gone.record, plain):
+            for gone in ws.ledger.dismissals(f"path = ? AND {_SEEN_IN_FILE}", [path]):
+                if holds(gone.record):
                     ws.ledger.dismiss(gone.record.id, None)
 
 
-def _holds(record: Record, plain: str | None) -> bool:
+def _holds(record: Record, text: str | None, plain: str | None) -> bool:
+    if record.found:
+        return is_stated(text or "", record.item.proposed)
     if record.item.action in ("archive", "move"):
         return plain is None
     if record.item.bookkeeping:
