@@ -151,7 +151,7 @@ def test_a_quote_about_something_else_is_no_second_sighting(world):
 def test_an_inferred_note_cannot_be_carried_into_the_profile(world, text):
     world.apply(add(NOTE, text, world.say(text, "assistant"), world.say(text + " Again.", "assistant")))
     (record,) = world.apply(add("AGENTS.md", FACT, {"file": NOTE, "quote": FACT}))
-    assert record.status == "rejected" and "Only the assistant" in record.verdict
+    assert record.status == "rejected" and "the assistant's words" in record.verdict
 
 
 def test_what_cites_a_journal_entry_inherits_its_messages(world):

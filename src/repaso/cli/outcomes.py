@@ -70,8 +70,14 @@ def show(outcome: Outcome, ws: Workspace) -> None:
     if outcome.dry_run:
         say(f"A model would get {cost(outcome.unsent)}." if outcome.unsent else f"In all: {tally(records)}.")
         say(("This was a dry run: memory is unchanged.", "bold"))
-    elif records or any(cycle.phase == "closed" for cycle in outcome.cycles):
-        say((outcome.cycles[-1].id, "cyan"), f": {tally(records)}.")
+    elif closed := [cycle.id for cycle in outcome.cycles if cycle.phase == "closed"]:
+        say(
+            (closed[-1], "cyan"),
+            f" and {count(len(closed) - 1, 'cycle')} before it" * (len(closed) > 1),
+            f": {tally(records)}.",
+        )
+    elif records:
+        say(f"So far: {tally(records)}.")
     elif not outcome.exit_status:
         say("Nothing new in what could be read." if read.warnings else "Nothing new.")
     if outcome.proposal:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from datetime import timedelta
+from datetime import date, timedelta
 from typing import Any
 
 from msgspec.structs import replace
@@ -102,5 +102,11 @@ def clear(after: Aftermath) -> Iterator[Item]:
     for record in observations:
         if home := next((other.path for other in learned if _is_same(record, other)), None):
             yield Item("remove", OBSERVATIONS, record.text, reason=f"It has gone on to {home}.", bookkeeping=True)
-        elif last_day and last_day - ws.clock.day(record.said) > timedelta(days):
+        elif last_day and last_day - _noted(record, ws) > timedelta(days):
             yield Item("remove", OBSERVATIONS, record.text, reason=f"Not seen again in {days} days.", bookkeeping=True)
+
+
+def _noted(record: Record, ws: Workspace) -> date:
+    """Not when it was said: in a backlog, the conversation that bears it out may still be waiting to be read."""
+    cycle = ws.log.get(record.cycle)
+    return ws.clock.day(cycle.time if cycle else record.said)

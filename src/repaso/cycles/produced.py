@@ -25,5 +25,5 @@ def _is_knowledge(record: Record) -> bool:
 
 def _shown(record: Record) -> dict[str, str]:
     item = record.item
-    fate = f"{record.status}: {clip(record.verdict, 120)}" if record.status is Status.REJECTED else str(record.status)
+    fate = f"{record.status}: {clip(record.verdict, 240)}" if record.status is Status.REJECTED else str(record.status)
     return {"action": item.action, "path": record.path, "text": clip(item.proposed or item.current, 240), "fate": fate}

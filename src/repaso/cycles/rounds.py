@@ -21,7 +21,7 @@ class Round:
 
 
 def next_rounds(
-    progress: Progress, view: View, ws: Workspace, most: int, first: Callable[[str], bool] = lambda path: False
+    progress: Progress, view: View, ws: Workspace, most: int, one_at_a_time: Callable[[str], bool] = lambda path: False
 ) -> Iterator[Round]:
     """None until the person has said something new, so that idle weeks cost nothing however many notes wait."""
     (said,) = ws.db.execute(
@@ -38,7 +38,9 @@ def next_rounds(
         ws.db.execute("SELECT path, max(seq) FROM items WHERE status = 'applied' GROUP BY 1").fetchall()
     )
     changed = progress.still_open(versions)
-    changed.sort(key=lambda version: (first(versions[version]), last_written.get(versions[version], 0)), reverse=True)
+    changed.sort(key=lambda version: last_written.get(versions[version], 0), reverse=True)
+    singled_out = [version for version in changed if one_at_a_time(versions[version])]
+    changed = singled_out[:1] + [version for version in changed if version not in singled_out]
     for start in range(0, min(len(changed), most * FILES_PER_ROUND), FILES_PER_ROUND):
         lot = changed[start : start + FILES_PER_ROUND]
         paths = [versions[version] for version in lot]

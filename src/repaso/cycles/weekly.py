@@ -53,7 +53,7 @@ def _tidy(ws: Workspace, questions: Questions, view: View) -> Iterator[Batch]:
     def is_overgrown(path: str) -> bool:
         return role_of(path) in TOPICS and len(statements(view.text(path))) > limit
 
-    for round in next_rounds(questions.progress("tidy"), view, ws, most=1, first=is_overgrown):
+    for round in next_rounds(questions.progress("tidy"), view, ws, most=1, one_at_a_time=is_overgrown):
         overgrown = [path for path in round.paths if is_overgrown(path)][:1]
         files = view.files(overgrown, "", task.files_room, each=task.files_room)
         files += view.files(

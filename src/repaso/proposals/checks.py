@@ -105,7 +105,7 @@ def instructs(item: Item, draft: Draft) -> bool:
 
 def assistant_does_not_instruct(case: Case) -> None:
     if case.support.basis is Basis.REPORTED and instructs(case.item, case.draft):
-        raise Refusal("Only the assistant said so. The profile, rules and reminders need the person's own words.")
+        raise Refusal("It rests on the assistant's words. The profile, rules and reminders need your own.")
 
 
 def seen_often_enough(case: Case) -> None:
