@@ -1,5 +1,7 @@
 """What code makes of the edits that a model asks for."""
 
+from datetime import date
+
 import pytest
 from cycles.biography import account, fact, rule
 from cycles.reader import Said, filed, quoted, texts
@@ -137,3 +139,24 @@ def test_a_day_that_comes_after_its_weeks_story_is_linked_too(world, tell):
     world.wait(days=7)
     world.run("weekly")
     assert "(../2026-01-11.md)" in world.read("journal/weeks/2026-W02.md")
+
+
+def test_each_overgrown_note_gets_its_turn(world, model):
+    for topic in ("ovens", "vans"):
+        world.write(f"notes/{topic}.md", "".join(f"- Fact {number} about {topic}.\n" for number in range(50)))
+    for _ in range(2):
+        world.say("Good morning.")
+        world.run("weekly")
+    assert sorted(shown["overgrown"] for shown in model.shown("tidy")) == [["notes/ovens.md"], ["notes/vans.md"]]
+
+
+def test_an_observation_from_a_backlog_has_its_sixty_days(world, model):
+    said = world.say("Put that in a table, please.")
+    model.on["weekly"] = {"items": [add("USER.md", "- Likes tables.", said, inferred=True)]}
+    world.wait(days=90)
+    world.run("weekly", since=date(2026, 1, 1))
+    for days, stands in ((1, True), (60, False)):
+        world.wait(days=days)
+        world.say("Good morning.")
+        world.run("daily")
+        assert ("Likes tables" in world.read("observations.md")) is stands
