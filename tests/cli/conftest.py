@@ -6,6 +6,7 @@ import os
 import pty
 import re
 import select
+import signal
 import struct
 import subprocess
 import sys
@@ -19,6 +20,12 @@ REPASO = [sys.executable, "-m", "repaso"]
 PATIENCE = 120
 
 
+def take_the_terminal():
+    fcntl.ioctl(0, termios.TIOCSCTTY, 0)
+    # Tests started in the background would pass on that they ignore Ctrl-C.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
 class Terminal:
     def __init__(self, arguments, columns, variables):
         self._ours, theirs = pty.openpty()
@@ -28,7 +35,7 @@ class Terminal:
             **dict.fromkeys(("stdin", "stdout", "stderr"), theirs),
             env=os.environ | {"TERM": "xterm-256color"} | variables,
             start_new_session=True,
-            preexec_fn=lambda: fcntl.ioctl(0, termios.TIOCSCTTY, 0),
+            preexec_fn=take_the_terminal,
         )
         os.close(theirs)
         self._received = b""
