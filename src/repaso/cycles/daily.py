@@ -80,7 +80,7 @@ def _batches(ws: Workspace, questions: Questions, view: View) -> Iterator[Batch]
             "project": project,
             "card": project and card_file(project),
             **view.around(texts, project, task.files_room),
-            "observations": observations.shown_observations(" ".join(texts), ws, task.lists_room // 2),
+            "observations": observations.shown_observations(" ".join(texts), project, ws, task.lists_room // 2),
             "proposed_before": shown_produced(messages, ws, task.lists_room // 3),
             "open_reminders": within(reminders.shown_reminders(view.draft), task.lists_room // 6),
             "entries": [shown[id] for id in ids],

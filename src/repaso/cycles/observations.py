@@ -25,9 +25,13 @@ def standing(ws: Workspace) -> list[Record]:
     return [record for record in ws.ledger.in_effect(OBSERVATIONS) if record.text and not record.item.bookkeeping]
 
 
-def shown_observations(subject: str, ws: Workspace, room: int) -> list[Any]:
+def shown_observations(subject: str, project: str, ws: Workspace, room: int) -> list[Any]:
     wanted = stems(subject)
-    best_first = sorted(standing(ws), key=lambda record: (len(wanted & stems(record.text)), record.said), reverse=True)
+
+    def nearness(record: Record) -> tuple[bool, int, str]:
+        return bool(project) and record.item.project == project, len(wanted & stems(record.text)), record.said
+
+    best_first = sorted(standing(ws), key=nearness, reverse=True)
     return within(({"text": entry_text(record), "evidence": shown_evidence(record)} for record in best_first), room)
 
 

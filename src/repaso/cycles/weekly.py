@@ -40,7 +40,7 @@ def _review(ws: Workspace, questions: Questions, view: View) -> Iterator[Batch]:
             "project": lot.project,
             "card": lot.project and card_file(lot.project),
             **view.around(lot.words, lot.project, task.files_room),
-            "observations": observations.shown_observations(" ".join(lot.words), ws, task.lists_room // 3),
+            "observations": observations.shown_observations(" ".join(lot.words), lot.project, ws, task.lists_room // 3),
             "proposed_before": shown_produced(lot.messages, ws, task.lists_room * 2 // 3),
             "conversations": lot.conversations,
         }
