@@ -160,3 +160,29 @@ def test_an_observation_from_a_backlog_has_its_sixty_days(world, model):
         world.say("Good morning.")
         world.run("daily")
         assert ("Likes tables" in world.read("observations.md")) is stands
+
+
+def test_an_unsettled_contradiction_in_one_file_is_one_question(world, model):
+    closed, open_ = "The shop is closed on Sundays.", "On Sundays the shop is open."
+    world.write("notes/hours.md", f"- {closed}\n- {open_}\n")
+    world.say("Good morning.")
+    one, other = ({"path": "notes/hours.md", "line": line} for line in (open_, closed))
+    model.on["monthly"] = {"contradictions": [{"reason": "Open or not.", "likelier": one, "other": other}]}
+    world.run("monthly")
+    (question,) = world.queue()
+    assert (question.item.action, question.item.current) == ("remove", closed)
+    world.approve(question.id)
+    assert world.read("notes/hours.md") == f"- {open_}\n"
+
+
+def test_a_proposed_folder_is_one_entry_to_tick_and_no_use_of_its_notes(world, model):
+    paths = [f"notes/bread-{letter}.md" for letter in "abcdefghijklmnop"]
+    for path in paths:
+        world.write(path, f"- How to bake {path[6:-3]}.\n")
+    world.say("Good morning.")
+    model.on["monthly"] = {"contradictions": [], "folders": [{"reason": "Bread.", "name": "bread", "notes": paths[:4]}]}
+    page = world.run("monthly").proposal
+    assert page.read_text().count("### Move") == 1 and "bread-a" not in world.read("MEMORY.md")
+    page.write_text(page.read_text().replace("[ ] Approve", "[x] Approve"))
+    world.run("daily")
+    assert sum(path.startswith("notes/bread/bread-") for path in world.files()) == 4

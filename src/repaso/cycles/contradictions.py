@@ -57,7 +57,8 @@ def resolve_all(pairs: list[Contradiction], view: View, ws: Workspace) -> Iterat
 
 def _resolve(kept: _Side, dropped: _Side, reason: str, group: str, ws: Workspace) -> Iterator[Item]:
     settled = bool(dropped.time) and kept.time > dropped.time and not kept.inferred
-    question = f"It disagrees with {kept.path}, and nothing on record shows which is right. Reject to keep both."
+    rival = kept.path if kept.path != dropped.path else "another line there"
+    question = f"It disagrees with {rival}, and nothing on record shows which is right. Reject to keep both."
     item = Item(
         "replace",
         dropped.path,
@@ -71,10 +72,14 @@ def _resolve(kept: _Side, dropped: _Side, reason: str, group: str, ws: Workspace
         show_basis=role_of(dropped.path) is Role.PROFILE,
         labels=(f"as of {ws.clock.day(kept.time)}",) if kept.time else (),
     )
-    if kept.path == dropped.path:
-        # The surviving line takes the other's place, so it is not left standing twice.
+    if kept.path != dropped.path:
+        yield item
+    elif settled:
+        # The surviving line takes the other's place with its date, so it must not be left standing twice.
         yield replace(item, action="remove", current=kept.line, proposed="", kind="twin")
-    yield item
+        yield item
+    else:
+        yield replace(item, action="remove", proposed="", show_basis=False, labels=())
 
 
 def _side(quoted: Line, view: View, ws: Workspace) -> _Side | None:

@@ -12,7 +12,7 @@ from repaso.memory.header import as_date, as_number, fields_of, is_set
 from repaso.memory.layout import TOPICS, Role, card_file, has_type, is_rule, role_of
 from repaso.memory.pointers import live_path
 from repaso.memory.store import Unusable, readable
-from repaso.proposals.item import Item
+from repaso.proposals.item import Item, Record, Status
 from repaso.proposals.verify import Aftermath
 from repaso.proposals.workspace import Workspace
 from repaso.state.database import transaction
@@ -37,6 +37,10 @@ def is_seasonal(text: str) -> bool:
     return is_set(fields_of(text).get("seasonal")) or has_type(text, "seasonal")
 
 
+def _is_written_now(record: Record) -> bool:
+    return record.status is Status.DEFERRED and not record.item.bookkeeping
+
+
 def uses(after: Aftermath) -> list[Use]:
     ws, draft, today = after.ws, after.draft, after.ws.clock.today()
     written = {
@@ -47,7 +51,7 @@ def uses(after: Aftermath) -> list[Use]:
                AND json_extract(body, '$.item.bookkeeping') IS NULL GROUP BY path""",
             list(TOPICS),
         )
-    } | {record.path: (today, record.item.salience) for record in after.records if not record.item.bookkeeping}
+    } | {record.path: (today, record.item.salience) for record in after.records if _is_written_now(record)}
     first_seen = dict(ws.db.execute("SELECT path, day FROM first_seen").fetchall())
     found, new = [], []
     for path in draft.paths(TOPICS):

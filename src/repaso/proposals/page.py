@@ -109,7 +109,12 @@ def describe(record: Record, clock: Clock) -> str:
 
 
 def describe_unit(unit: list[Record], clock: Clock) -> str:
-    return "\n\n".join(describe(record, clock) for record in unit)
+    first = unit[0]
+    if len(unit) == 1 or any(record.item.action != "move" for record in unit):
+        return "\n\n".join(describe(record, clock) for record in unit)
+    lines = [f"- **Move** {escape(record.path)} **to** {escape(record.item.proposed)}" for record in unit]
+    lines += [_field("Reason", first.item.reason), _field("Why it waits", first.verdict)]
+    return f"### Move {len(unit)} notes · `{first.id}`\n\n" + "\n".join(lines)
 
 
 def _with_boxes(unit: list[Record], ticks: dict[str, str], clock: Clock) -> str:
