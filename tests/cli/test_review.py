@@ -20,7 +20,8 @@ def test_yes_no_and_later(repaso, world):
     assert ["branch" in record.item.proposed for record in world.queue()] == [True]
 
 
-@pytest.mark.parametrize(("keys", "status"), [("q\n", 0), ("\x04", 0), ("\x03", 130)])
+# A Ctrl-C in the instant between Python's prompt and its read is only noticed when that read ends, hence the Enter.
+@pytest.mark.parametrize(("keys", "status"), [("q\n", 0), ("\x04", 0), ("\x03\n", 130)])
 def test_leaving_decides_nothing(repaso, world, week, keys, status):
     assert repaso.terminal("review").answer(PROMPT, keys).finish() == status
     assert world.queue() == [week[1]]
