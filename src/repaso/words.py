@@ -69,6 +69,15 @@ def alike(one: str, other: str, share: float = 0.8) -> bool:
     return min(covered(one, other), covered(other, one)) >= share and is_negated(one) == is_negated(other)
 
 
+def readable(text: str) -> str:
+    """With � for what cannot be written as UTF-8: a file's stray bytes, or the half of an emoji that an agent cut."""
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        return re.sub("[\ud800-\udfff]", "\ufffd", text)
+    return text
+
+
 def visible(text: str) -> str:
     """Without the control characters that would steer a terminal or hide text."""
     return "".join(

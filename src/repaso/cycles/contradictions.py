@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from repaso.cycles.view import View
 from repaso.memory.header import as_date
 from repaso.memory.layout import Role, role_of
-from repaso.memory.markdown import BULLET, occurrences
+from repaso.memory.markdown import occurrences, without_bullet
 from repaso.proposals.evidence import records_behind
 from repaso.proposals.item import Evidence, Item
 from repaso.proposals.labels import LABELS, without_labels
@@ -85,7 +85,7 @@ def _resolve(kept: _Side, dropped: _Side, reason: str, group: str, ws: Workspace
 def _side(quoted: Line, view: View, ws: Workspace) -> _Side | None:
     path = view.path(quoted.path)
     text, line = view.draft.text(path), quoted.line.strip()
-    places = occurrences(text, line[bullet.end() :] if (bullet := BULLET.match(line)) else line) if line else []
+    places = occurrences(text, without_bullet(line)) if line else []
     if len(places) != 1:
         return None
     start, end = places[0]

@@ -16,12 +16,12 @@ from repaso.memory.draft import Draft
 from repaso.memory.layout import Role, day_of, month_file
 from repaso.memory.links import without_links
 from repaso.memory.markdown import statements
-from repaso.memory.store import readable
 from repaso.proposals.checks import check_text
 from repaso.proposals.edits import is_stated
 from repaso.proposals.item import Item, Refusal
 from repaso.proposals.labels import without_labels
 from repaso.proposals.verify import Aftermath
+from repaso.words import readable
 
 KEPT = "Kept from the days"
 SHARE = 1 / 5

@@ -48,11 +48,16 @@ def day_said(evidence: Iterable[Evidence], ws: Workspace) -> date:
     return ws.clock.day(last.time) if last else ws.clock.today()
 
 
+def one_line(text: str) -> str:
+    """What a model wrote as a line, without the line breaks and the bullet that it may have put in."""
+    return " ".join(text.split()).removeprefix("- ")
+
+
 def journal_item(
     kind: str, text: str, salience: int, evidence: tuple[Evidence, ...], project: str, ws: Workspace
 ) -> Item:
     day, salience = day_said(evidence, ws), min(max(salience, 1), 5)
-    text = " ".join(text.split()).removeprefix("- ")
+    text = one_line(text)
     return Item(
         "add",
         day_file(day),

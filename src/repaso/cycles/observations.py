@@ -8,7 +8,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from repaso.cycles.activity import Activity
-from repaso.cycles.journal import entry_text, shown_evidence
+from repaso.cycles.journal import entry_text, one_line, shown_evidence
 from repaso.cycles.view import within
 from repaso.memory.draft import Draft
 from repaso.memory.layout import CLOSED, KNOWLEDGE, OBSERVATIONS, role_of
@@ -51,7 +51,7 @@ def count_sightings(items: list[Item], ws: Workspace, draft: Draft) -> list[Item
         item = replace(item, evidence=tuple(dict.fromkeys(quotes)))
         support = _support(item, ws, draft) or support
         sighted = [record for record in sighted if record not in new]
-        if _sightings(support) >= sightings_needed(item, support.basis, ws, draft):
+        if support.sightings >= sightings_needed(item, support.basis, ws, draft):
             result.append(item)
         else:
             sighted.append(
@@ -72,10 +72,6 @@ def _support(item: Item, ws: Workspace, draft: Draft) -> Support | None:
     return None
 
 
-def _sightings(support: Support) -> int:
-    return len({message.conversation for message in support.messages})
-
-
 def _is_same(one: Record, other: Record) -> bool:
     return alike(one.item.proposed, other.item.proposed) or (
         same_quotes(one, other) and bool(stems(one.item.proposed) & stems(other.item.proposed))
@@ -88,13 +84,13 @@ def _observation(item: Item, support: Support, earlier: list[Record], ws: Worksp
         "replace" if earlier else "add",
         OBSERVATIONS,
         earlier[0].text if earlier else "",
-        "- " + " ".join(item.proposed.split()).removeprefix("- "),
-        reason=f"Seen in {count(_sightings(support), 'conversation')}, which is too few for {item.path}.",
+        "- " + one_line(item.proposed),
+        reason=f"Seen in {count(support.sightings, 'conversation')}, which is too few for {item.path}.",
         evidence=tuple(Evidence(source.quote, source.message) for source in support.sources if source.message),
         observed=item.observed,
         kind="observation",
         project=item.project,
-        labels=("seen once" if _sightings(support) == 1 else f"seen {_sightings(support)} times", str(last)),
+        labels=("seen once" if support.sightings == 1 else f"seen {support.sightings} times", str(last)),
     )
 
 

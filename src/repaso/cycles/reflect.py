@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from repaso.cycles import relationship, reminders
 from repaso.cycles.backlog import waiting_conversations
 from repaso.cycles.changes import Quote, completed, evidence_of
-from repaso.cycles.journal import journal_item, mark_active_days
+from repaso.cycles.journal import journal_item, mark_active_days, one_line
 from repaso.cycles.profile import with_room_made
 from repaso.cycles.settle import overtaken
 from repaso.cycles.talk import lots
@@ -89,7 +89,7 @@ def _at_once(entry: Entry, said: Item, view: View, ws: Workspace) -> Iterator[It
     if entry.reminder:
         yield reminders.reminder_item(said, entry.reminder.task, entry.reminder.date, entry.reminder.owner, view.draft)
     if entry.rule and entry.kind != "habit":
-        current, text = (" ".join(line.split()).removeprefix("- ") for line in (entry.rule.replaces, entry.rule.text))
+        current, text = one_line(entry.rule.replaces), one_line(entry.rule.text)
         path = USER if current and occurrences(view.draft.text(USER), current) else RULES
         reason = "You corrected the assistant." if entry.kind == "correction" else "You said how you want things done."
         rule = Item("replace", path, current, text) if current else Item("add", path, "", f"- {text}", "Rules")

@@ -9,7 +9,7 @@ from pathlib import PurePosixPath
 from msgspec import Struct
 
 from repaso.clock import week_of
-from repaso.cycles.journal import shown_entry, waiting_entries
+from repaso.cycles.journal import one_line, shown_entry, waiting_entries
 from repaso.cycles.view import Task, within
 from repaso.cycles.working import written_under
 from repaso.memory.draft import Draft
@@ -73,7 +73,7 @@ def _tell(
         for section, sentences in sections.items():
             for sentence in sentences:
                 cited = [record for number in sentence.entries if (record := entries.get(number))]
-                text = "- " * (section != STORY) + " ".join(sentence.text.split()).removeprefix("- ")
+                text = "- " * (section != STORY) + one_line(sentence.text)
                 evidence = tuple(Evidence(record.item.proposed, file=record.path) for record in cited)
                 items.append(Item("add", path, proposed=text, section=section, evidence=evidence, kind="story"))
     return items

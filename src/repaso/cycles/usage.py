@@ -11,12 +11,13 @@ from repaso.memory.draft import Draft
 from repaso.memory.header import as_date, as_number, fields_of, is_set
 from repaso.memory.layout import TOPICS, Role, card_file, has_type, is_rule, role_of
 from repaso.memory.pointers import live_path
-from repaso.memory.store import Unusable, readable
+from repaso.memory.store import Unusable
 from repaso.proposals.item import Item, Record, Status
 from repaso.proposals.verify import Aftermath
 from repaso.proposals.workspace import Workspace
 from repaso.state.database import transaction
 from repaso.state.progress import Progress
+from repaso.words import readable
 
 IN_MEMORY_HOME = "(instr(path, :root) = 1 OR instr(path, :given) = 1)"
 

@@ -1,7 +1,6 @@
 """Keeps MEMORY.md short: what is going on now, and pointers to the notes in use."""
 
 from collections.abc import Iterable, Iterator
-from pathlib import PurePosixPath
 
 from repaso.cycles.activity import Activity
 from repaso.cycles.usage import Use, uses
@@ -9,7 +8,7 @@ from repaso.memory import markdown
 from repaso.memory.draft import Draft
 from repaso.memory.header import fields_of
 from repaso.memory.layout import NOW, POINTERS, TOPICS, WORKING, Role, index_for, role_of
-from repaso.memory.links import Link, links_in
+from repaso.memory.links import Link, link_name, links_in
 from repaso.memory.pointers import is_indexed, listed_in, pointer_lines
 from repaso.proposals.item import Item, Record
 from repaso.proposals.verify import Aftermath
@@ -78,14 +77,10 @@ def _deserving(notes: list[Use], direct: set[str], linked: set[str], text: str, 
 
 
 def _wikilinks(index: str, draft: Draft) -> dict[str, Link]:
-    return {_last_name(link.target): link for link in links_in(index, draft.text(index)) if link.by_name}
-
-
-def _last_name(path: str) -> str:
-    return PurePosixPath(path).name.lower().removesuffix(".md")
+    return {link_name(link.target): link for link in links_in(index, draft.text(index)) if link.by_name}
 
 
 def _is_named(path: str, indexes: Iterable[dict[str, Link]], draft: Draft) -> bool:
     """By a [[wikilink]], which has no path to look up."""
-    names = (_last_name(path), _last_name(str(fields_of(draft.text(path)).get("name", ""))))
+    names = (link_name(path), link_name(str(fields_of(draft.text(path)).get("name", ""))))
     return any(name in links and draft.leads_to(links[name], path) for links in indexes for name in names)

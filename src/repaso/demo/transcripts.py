@@ -10,6 +10,7 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Any
 
+from repaso.clock import stamp
 from repaso.demo.script import Conversation, Turn
 
 Record = dict[str, Any]
@@ -28,8 +29,7 @@ class _Session:
         return str(uuid.uuid5(self.id, f"{kind}/{number}"))
 
     def time_of(self, number: int) -> str:
-        moment = self.start.astimezone(UTC) + number * _PACE
-        return moment.isoformat(timespec="milliseconds").replace("+00:00", "Z")
+        return stamp(self.start.astimezone(UTC) + number * _PACE)
 
 
 def write_conversation(home: Path, conversation: Conversation, start: datetime) -> Path:

@@ -11,7 +11,7 @@ from functools import cached_property
 
 from repaso.memory.header import fields_of
 from repaso.memory.layout import TOPICS, Role, marks_itself_profile, role_of
-from repaso.memory.links import Link, links_in
+from repaso.memory.links import Link, link_name, links_in
 from repaso.memory.store import Store, Unusable
 
 
@@ -24,10 +24,6 @@ class Step:
     after: str | None
     essential: bool
     mode: int | None = None
-
-
-def _name(path: str) -> str:
-    return posixpath.basename(path).lower().removesuffix(".md")
 
 
 class Draft:
@@ -122,13 +118,13 @@ class Draft:
             self._mentions = defaultdict(set)
             for source in self._files:
                 self._note_mentions(source, self.text(source))
-        sources = self._mentions[_name(path)] | self._mentions[self._given_name(path)]
+        sources = self._mentions[link_name(path)] | self._mentions[self._given_name(path)]
         return sorted(sources & self._files - {path})
 
     def _note_mentions(self, source: str, text: str) -> None:
         if self._mentions is not None:
             for link in links_in(source, text):
-                self._mentions[_name(link.target)].add(source)
+                self._mentions[link_name(link.target)].add(source)
 
     def _given_name(self, path: str) -> str:
         return str(fields_of(self.text(path)).get("name", "")).lower() if role_of(path) in TOPICS else ""

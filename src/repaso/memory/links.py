@@ -39,6 +39,11 @@ def links_in(path: str, text: str) -> tuple[Link, ...]:
     return tuple(found)
 
 
+def link_name(path: str) -> str:
+    """What a [[wikilink]] may call the file."""
+    return posixpath.basename(path).lower().removesuffix(".md")
+
+
 def link_to(source: str, target: str, label: str, anchor: str = "") -> str:
     relative = posixpath.relpath("/" + target, "/" + posixpath.dirname(source))
     address = re.sub(r"[\s()<>%#]", lambda special: quote(special[0]), relative)

@@ -11,6 +11,7 @@ from repaso.errors import RepasoError
 from repaso.files import tidy_path, write_atomically
 from repaso.memory.layout import USUAL_SPELLING, Role, role_of
 from repaso.memory.repository import Repository
+from repaso.words import readable
 
 NOTE_BYTES = 2_000_000
 _NAME_BYTES = 255
@@ -20,11 +21,6 @@ _PATH_ERRORS = (errno.EACCES, errno.EPERM, errno.EEXIST, errno.ENOTDIR, errno.EI
 
 class Unusable(RepasoError):
     """A path that repaso will not read or write, and why."""
-
-
-def readable(text: str) -> str:
-    """For showing or storing: bytes that are not UTF-8 become �."""
-    return re.sub("[\ud800-\udfff]", "\ufffd", text)
 
 
 def to_bytes(text: str) -> bytes:

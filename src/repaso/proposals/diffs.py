@@ -3,8 +3,8 @@
 import difflib
 
 from repaso.memory.draft import Step
-from repaso.memory.store import readable
 from repaso.redaction import redact
+from repaso.words import readable
 
 
 def unified(step: Step) -> list[str]:

@@ -23,11 +23,10 @@ from repaso.memory.layout import (
     role_of,
 )
 from repaso.memory.links import links_in, moved_text, without_links
-from repaso.memory.store import readable
 from repaso.proposals.item import Record, Refusal, Status
 from repaso.proposals.workspace import Workspace
 from repaso.redaction import redact
-from repaso.words import all_words, squash
+from repaso.words import all_words, readable, squash
 
 
 def _existing(draft: Draft, path: str) -> str:

@@ -10,12 +10,12 @@ from repaso.conversations.message import Message
 from repaso.memory.draft import Draft
 from repaso.memory.layout import KNOWLEDGE, Role, role_of
 from repaso.memory.markdown import lines_of
-from repaso.memory.store import Unusable, readable
+from repaso.memory.store import Unusable
 from repaso.proposals.item import Basis, Evidence, Item, Record, Refusal, Source
 from repaso.proposals.literals import literals_missing
 from repaso.proposals.workspace import Workspace
 from repaso.redaction import redact
-from repaso.words import clip, fold, squash, stems
+from repaso.words import clip, fold, readable, squash, stems
 
 # Reports, such as proposals and other tools' dreams, are not among these: they would feed on themselves.
 CITABLE = KNOWLEDGE | {Role.WORKING, Role.DAY, Role.THEIRS}

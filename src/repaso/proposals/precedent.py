@@ -13,13 +13,13 @@ from repaso.memory.draft import Draft
 from repaso.memory.layout import KNOWLEDGE, Role
 from repaso.memory.links import without_links
 from repaso.memory.markdown import without_bullet
-from repaso.memory.store import Unusable, readable
+from repaso.memory.store import Unusable
 from repaso.proposals.edits import is_stated
 from repaso.proposals.item import Basis, Record, Refusal, Status
 from repaso.proposals.ledger import Dismissal
 from repaso.proposals.workspace import Workspace
 from repaso.state.database import keep_fact, recall_fact, transaction
-from repaso.words import alike, all_words, covered, squash, stems
+from repaso.words import alike, all_words, covered, readable, squash, stems
 
 _RETELLINGS = (Role.STORY, Role.RELATIONSHIP)
 _SEEN_IN_FILE = "(status = 'applied' OR (status = 'rejected' AND json_extract(body, '$.found')))"

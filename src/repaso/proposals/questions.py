@@ -38,11 +38,6 @@ class Paused(Exception):
     failed: bool = False
 
 
-def progress_of(ws: Workspace, client: Client, stage: str) -> Progress:
-    """The rules backend keeps its own, so that a model chosen later can learn from the same conversations."""
-    return Progress(ws.db, stage if client.backend.judges else f"rules:{stage}")
-
-
 def pack(pieces: Iterable[Piece], size: Callable[[Piece], int], room: int) -> Iterator[list[Piece]]:
     """The pieces, in order, in lots that fit."""
     lot: list[Piece] = []
@@ -69,7 +64,8 @@ class Questions:
         self._pauses: list[Paused] | None = None
 
     def progress(self, stage: str) -> Progress:
-        return progress_of(self._ws, self._client, stage)
+        """The rules backend keeps its own, so that a model chosen later can learn from the same conversations."""
+        return Progress(self._ws.db, stage if self.judged else f"rules:{stage}")
 
     def batches(self, step: str, prepare: Callable[[], Iterable[Batch]]) -> list[Batch]:
         db, key = self._ws.db, (self.cycle.id, step)

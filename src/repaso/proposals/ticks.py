@@ -5,10 +5,10 @@ import hashlib
 import re
 from collections import defaultdict
 
-from repaso.memory.store import readable, to_text
+from repaso.memory.store import to_text
 from repaso.proposals.workspace import Workspace
 from repaso.state.database import transaction
-from repaso.words import squash
+from repaso.words import readable, squash
 
 LATEST = "proposals/latest.md"
 # Only at the very start of a line, where the page never puts text from a conversation.

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import msgspec
 
 from repaso.memory.draft import Draft
-from repaso.memory.store import Unusable, readable
+from repaso.memory.store import Unusable
 from repaso.proposals.checks import CHECKS, Case, check_form
 from repaso.proposals.edits import shown_body
 from repaso.proposals.evidence import weigh
@@ -18,6 +18,7 @@ from repaso.proposals.questions import Questions
 from repaso.proposals.second_check import needs_judging, second_check
 from repaso.proposals.workspace import Workspace
 from repaso.redaction import redact
+from repaso.words import readable
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import re
 
 from repaso.clock import Clock
 from repaso.memory.links import without_links
-from repaso.memory.markdown import BULLET
+from repaso.memory.markdown import without_bullet
 from repaso.proposals.item import Record, Source
 
 _AGENTS = {"claude-code": "Claude Code", "codex": "Codex", "plain": "a saved conversation"}
@@ -27,7 +27,7 @@ def verb(record: Record) -> str:
 def bare(text: str) -> str:
     """A single list line without its bullet; anything longer as it is."""
     text = text.strip()
-    return BULLET.sub("", text, count=1) if "\n" not in text and re.match(r"[-*+] ", text) else text
+    return without_bullet(text) if "\n" not in text and re.match(r"[-*+] ", text) else text
 
 
 def proposed_text(record: Record) -> str:

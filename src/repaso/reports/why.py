@@ -7,12 +7,12 @@ from pathlib import Path
 from repaso.errors import UsageError
 from repaso.memory.links import without_links
 from repaso.memory.markdown import lines_of
-from repaso.memory.store import Unusable, readable
+from repaso.memory.store import Unusable
 from repaso.proposals.history import Write
 from repaso.proposals.item import Record, Status
 from repaso.proposals.workspace import Workspace
 from repaso.redaction import redact
-from repaso.words import count, squash
+from repaso.words import count, readable, squash
 
 
 @dataclass(frozen=True)

@@ -10,9 +10,9 @@ from repaso.memory.draft import Draft
 from repaso.memory.header import body_of
 from repaso.memory.layout import TOPICS, Role
 from repaso.memory.markdown import title_of
-from repaso.memory.store import readable, to_bytes
+from repaso.memory.store import to_bytes
 from repaso.state.database import Database, keep_fact, recall_fact, transaction
-from repaso.words import content_words, stem
+from repaso.words import content_words, readable, stem
 
 QUERY_TERMS = 60
 

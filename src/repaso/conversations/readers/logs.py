@@ -14,7 +14,7 @@ from msgspec import Raw, Struct
 
 from repaso.conversations.intake import BadLine, BadLines, Intake
 from repaso.conversations.readers.json_files import LONGEST_LINE, TOO_LONG, opened, parse
-from repaso.conversations.text import well_formed
+from repaso.words import readable
 
 Record = TypeVar("Record")
 State = TypeVar("State", bound=Struct)
@@ -76,7 +76,7 @@ class Log(Generic[Record, State]):
         try:
             if line.strip():
                 record = parse(line.decode(errors="replace").lstrip("\0"))
-                self.take(self.decoder.decode(well_formed(json.dumps(record, ensure_ascii=False))))
+                self.take(self.decoder.decode(readable(json.dumps(record, ensure_ascii=False))))
         except BadLine as problem:
             if record is None and not line.endswith(b"\n"):
                 return False
