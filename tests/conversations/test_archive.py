@@ -2,6 +2,7 @@ import pytest
 from conversations.transcripts import at, plain
 
 from repaso.conversations.archive import is_excluded
+from repaso.conversations.exclusions import Exclusions
 from repaso.settings import ConversationSettings
 
 
@@ -32,6 +33,8 @@ def test_ids_never_change_as_notes_and_settings_hold_them(archive):
 def test_a_later_exclusion_covers_what_was_archived(archive):
     first = next(archive.messages())
     for name in ("monday", first.conversation):
-        assert is_excluded(first, ConversationSettings(exclude_conversations=[name]))
-    assert is_excluded(first, ConversationSettings(exclude_projects=["/w/shop"]))
-    assert not is_excluded(first, ConversationSettings(exclude_projects=["/w/sho"], exclude_conversations=["friday"]))
+        assert is_excluded(first, Exclusions(ConversationSettings(exclude_conversations=[name])))
+    assert is_excluded(first, Exclusions(ConversationSettings(exclude_projects=["/w/shop"])))
+    assert not is_excluded(
+        first, Exclusions(ConversationSettings(exclude_projects=["/w/sho"], exclude_conversations=["friday"]))
+    )

@@ -2,14 +2,10 @@
 
 import sqlite3
 from collections.abc import Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING
 
 from repaso.conversations.exclusions import Exclusions
 from repaso.conversations.message import Message
 from repaso.state.database import Database
-
-if TYPE_CHECKING:
-    from repaso.settings import ConversationSettings
 
 SELECT = "SELECT id, source_id, agent, conversation, project, time, speaker, text, name, withdrawn FROM messages"
 
@@ -41,9 +37,9 @@ class Archive:
         return _message(row) if row else None
 
 
-def is_excluded(message: Message, settings: "ConversationSettings") -> bool:
+def is_excluded(message: Message, exclusions: Exclusions) -> bool:
     """For messages that were archived before the exclusion was set."""
-    return Exclusions(settings).cover(message.agent, message.conversation, message.project)
+    return exclusions.cover(message.agent, message.conversation, message.project)
 
 
 def _message(row: sqlite3.Row) -> Message:

@@ -52,6 +52,6 @@ def waiting_conversations(ws: Workspace, progress: Progress) -> list[list[Messag
     )
     conversations = defaultdict(list)
     for message in messages:
-        if not is_excluded(message, ws.settings.conversations):
+        if not is_excluded(message, ws.exclusions):
             conversations[message.conversation, ws.projects.name(message.project)].append(message)
     return list(conversations.values())

@@ -66,12 +66,13 @@ def _batches(ws: Workspace, questions: Questions, view: View) -> Iterator[Batch]
     for record in waiting_entries(ws, questions.progress("daily")):
         by_project[record.item.project].append(record)
     task = Task(ws, "daily", Lessons)
-    for project, records in by_project.items():
+    for project, waiting in by_project.items():
+        records = waiting[:ENTRIES_PER_REQUEST]
         shown = {
             r.id: {**shown_entry(r, ws), "evidence": within(shown_evidence(r), task.input_room // 2)} for r in records
         }
         # One request a project: the next cycle's must see the notes that this one's make, or it would make twins.
-        ids = next(pack(list(shown)[:ENTRIES_PER_REQUEST], lambda id: size_of(shown[id]), task.input_room))  # noqa: B023
+        ids = next(pack(shown, lambda id: size_of(shown[id]), task.input_room))  # noqa: B023
         entries = records[: len(ids)]
         texts = [entry_text(record) for record in entries]
         messages = {source.message for record in entries for source in record.sources}

@@ -93,7 +93,7 @@ def _find_message(cited: Evidence, ws: Workspace) -> tuple[Source, Message]:
     message = ws.archive.get(cited.message.strip().lower())
     if message is None or message.time > ws.horizon:
         raise Refusal(f"It cites a message that is not in the archive: {clip(cited.message, 40) or 'no id'}.")
-    if message.withdrawn or is_excluded(message, ws.settings.conversations):
+    if message.withdrawn or is_excluded(message, ws.exclusions):
         raise Refusal("It cites a message that was taken back or is excluded.")
     if message.speaker == "scripted":
         raise Refusal("It cites a script's prompt, which the person may not have written.")

@@ -43,11 +43,12 @@ def pack(pieces: Iterable[Piece], size: Callable[[Piece], int], room: int) -> It
     lot: list[Piece] = []
     used = 0
     for piece in pieces:
-        if lot and used + size(piece) > room:
+        needed = size(piece)
+        if lot and used + needed > room:
             yield lot
             lot, used = [], 0
         lot.append(piece)
-        used += size(piece)
+        used += needed
     if lot:
         yield lot
 

@@ -141,7 +141,7 @@ def _said_later(record: Record, ws: Workspace, index: TypedIndex) -> list[dict[s
     related = [m for m in matches if m and covered(subject, excerpt(typed(m), subject, LATER_TEXT)) >= LATER_SHARE]
     if record.role is Role.CARD:
         related = [message for message in related if ws.projects.name(message.project) in (last.project, "")]
-    later = {m for m in (next(following, None), *related) if m and not is_excluded(m, ws.settings.conversations)}
+    later = {m for m in (next(following, None), *related) if m and not is_excluded(m, ws.exclusions)}
     return [_shown(m, excerpt(typed(m), subject, LATER_TEXT), ws) for m in sorted(later, key=lambda m: (m.time, m.id))]
 
 

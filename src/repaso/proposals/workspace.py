@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from repaso.clock import Clock
 from repaso.conversations.archive import Archive
+from repaso.conversations.exclusions import Exclusions
 from repaso.conversations.projects import Projects
 from repaso.memory.repository import GitRepository, Repository
 from repaso.memory.store import Rehearsal, Store
@@ -32,6 +33,7 @@ class Workspace:
         if self.clock.fixed:
             self.horizon = min(self.horizon, self.clock.stamp())
         self.archive = Archive(self.db)
+        self.exclusions = Exclusions(self.settings.conversations)
         self.projects = Projects(self.db)
         self.log = Log(self.db)
         self.ledger = Ledger(self.db)

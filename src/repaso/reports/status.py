@@ -5,7 +5,6 @@ from datetime import date
 
 from repaso import schedule
 from repaso.clock import stamp
-from repaso.conversations.exclusions import Exclusions
 from repaso.conversations.ingest import last_warnings
 from repaso.cycles.backlog import learning_since, waiting_conversations
 from repaso.memory.layout import day_file
@@ -72,7 +71,6 @@ def status(ws: Workspace) -> Status:
 
 def journal_gaps(ws: Workspace) -> list[date]:
     """The days on which the person talked to an agent, and that have no journal file."""
-    exclusions = Exclusions(ws.settings.conversations)
     # Every time zone's offset is a whole number of quarter hours, so one message stands for its quarter.
     rows = ws.db.execute(
         """SELECT min(time), agent, conversation, project FROM messages
@@ -80,7 +78,7 @@ def journal_gaps(ws: Workspace) -> list[date]:
            GROUP BY conversation, project, substr(time, 1, 13), substr(time, 15, 2) / 15""",
         (learning_since(ws),),
     )
-    days = {ws.clock.day(time) for time, *place in rows if not exclusions.cover(*place)}
+    days = {ws.clock.day(time) for time, *place in rows if not ws.exclusions.cover(*place)}
     folders = (ws.store.root, ws.store.root / "archive")
     return sorted(day for day in days if not any((folder / day_file(day)).exists() for folder in folders))
 

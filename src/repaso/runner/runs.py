@@ -4,7 +4,6 @@ from dataclasses import replace
 from datetime import UTC, date, datetime, timedelta
 
 from repaso.clock import stamp
-from repaso.conversations.exclusions import Exclusions
 from repaso.cycles import daily, monthly, reflect, weekly
 from repaso.cycles.backlog import fix_learning_since
 from repaso.proposals.log import Cycle
@@ -49,7 +48,7 @@ def run(session: Session, kind: str, since: date | None = None, retry: bool = Fa
 def _paused(session: Session, kinds: list[str]) -> dict[str, Cycle]:
     """Requests that were made for another backend, or under other exclusions, are dropped. Their messages wait."""
     ws, paused = session.ws, {}
-    exclusions = Exclusions(ws.settings.conversations).fingerprint
+    exclusions = ws.exclusions.fingerprint
     outdated = recall_fact(ws.db, "asked-under-exclusions") not in (None, exclusions)
     for cycle in ws.log.select("phase = 'asking'"):
         if outdated or cycle.backend != session.client.backend.name:
