@@ -17,6 +17,7 @@ from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, Settings
 from repaso.errors import UsageError
 from repaso.files import tidy_path
 
+BackendName = Literal["rules", "anthropic", "claude-cli", "codex-cli", "local", "handoff"]
 Weekday = Literal["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
 
 
@@ -74,9 +75,10 @@ class ConversationSettings(Section):
 
 
 class ModelSettings(Section):
-    backend: Annotated[Literal["rules", "anthropic", "handoff"], AnyCase] = "rules"
+    backend: Annotated[BackendName, AnyCase] = "rules"
     cheap: str = "claude-haiku-5-5"
     strong: str = "claude-sonnet-5-6"
+    name: str = ""
     api_key: SecretStr = SecretStr("")
     base_url: str = ""
     timeout_seconds: Positive = 600
@@ -98,6 +100,7 @@ class ScheduleSettings(Section):
     weekly_day: Annotated[Weekday, AnyCase] = "sunday"
     monthly: TimeOfDay = time(4, 0)
     monthly_day: Annotated[int, Field(ge=1, le=28)] = 1
+    weekly_only: bool = False
     tick_seconds: Positive = 15
 
 
@@ -115,6 +118,11 @@ class MemorySettings(Section):
     relationship: bool = True
 
 
+class InterfaceSettings(Section):
+    language: Annotated[Literal["", "en", "es"], AnyCase] = ""
+    notifications: bool = True
+
+
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="REPASO_", env_nested_delimiter="__", extra="forbid", frozen=True)
 
@@ -124,6 +132,7 @@ class Settings(BaseSettings):
     budget: BudgetSettings = BudgetSettings()
     schedule: ScheduleSettings = ScheduleSettings()
     memory: MemorySettings = MemorySettings()
+    interface: InterfaceSettings = InterfaceSettings()
 
     @classmethod
     def settings_customise_sources(
@@ -152,6 +161,11 @@ SECTIONS: dict[str, Any] = {name: field.annotation for name, field in Settings.m
 
 def settings_file() -> Path:
     return _xdg("XDG_CONFIG_HOME", ".config") / "config.toml"
+
+
+def key_file() -> Path:
+    """Holds the Anthropic API key for the service, which sees none of the shell's variables."""
+    return settings_file().with_name("anthropic-key")
 
 
 def load_settings(path: Path | None = None) -> Settings:
@@ -188,22 +202,26 @@ def _misnamed(variable: str) -> str:
     return ""
 
 
-def _read(path: Path) -> dict[str, Any]:
+def settings_text(path: Path) -> str:
     try:
         content = path.read_bytes()
-        text = content.decode("utf-16" if content[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
-        return tomllib.loads(text)
+        return content.decode("utf-16" if content[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
     except FileNotFoundError:
-        return {}
+        return ""
     except UnicodeDecodeError:
         raise UsageError(f"{tidy_path(path)} is not UTF-8 text. Save it again as UTF-8.") from None
+    except OSError as error:
+        raise UsageError(f"{tidy_path(path)} cannot be read: {error.strerror}. Check its permissions.") from None
+
+
+def _read(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(text := settings_text(path))
     except tomllib.TOMLDecodeError as error:
         fix = 'Each line reads name = value, with text in "quotes".'
         if re.search("(?m)^[^#\n]*[\u00a0“”‘’]", text):
             fix += " The file has curly quotes or no-break spaces, as from a web page: type plain ones."
         raise UsageError(f"{tidy_path(path)} is not valid TOML: {error}. {fix}") from None
-    except OSError as error:
-        raise UsageError(f"{tidy_path(path)} cannot be read: {error.strerror}. Check its permissions.") from None
 
 
 def _explain(problem: Mapping[str, Any], path: Path) -> str:

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from repaso.cli import conversations, cycles, demo, log, reports, review
+from repaso.cli import conversations, cycles, daemon, demo, log, reports, review
 
 app = typer.Typer(
     help="Keeps your AI agents' Markdown memory true and small, from the conversations they saved.",
@@ -19,7 +19,7 @@ _GROUPS = {
     "Every week": (cycles.run, review.review, log.log, cycles.undo, reports.status),
     "Decide by id": (cycles.approve, cycles.reject, cycles.apply),
     "Look closer": (reports.why, reports.stats, conversations.messages),
-    "Set up": (demo.demo, cycles.daemon, conversations.ingest),
+    "Set up": (demo.demo, daemon.daemon, conversations.ingest),
 }
 for group, commands in _GROUPS.items():
     for command in commands:

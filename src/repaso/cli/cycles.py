@@ -115,13 +115,6 @@ def decide(as_json: AsJson = False) -> None:
         runner.decide(session)
 
 
-def daemon() -> None:
-    """Run the cycles on their schedule, in the foreground."""
-    from repaso.daemon import serve
-
-    serve()
-
-
 @contextmanager
 def reported(ws: "Workspace", as_json: bool, dry_run: bool = False) -> Iterator["Session"]:
     """A session whose outcome is printed, and gives the exit status."""

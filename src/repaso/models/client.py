@@ -1,7 +1,7 @@
 """Puts requests to a backend: within the budget, validated, and never paid for twice."""
 
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Generic
 
@@ -42,6 +42,7 @@ class Estimate:
 class Client:
     def __init__(self, db: Database, settings: Settings, backend: Backend, clock: Clock) -> None:
         self.backend = backend
+        self.report: Callable[[str, int, int], None] = lambda task, answered, asked: None
         self._db = db
         self._settings = settings
         self._clock = clock
@@ -51,6 +52,9 @@ class Client:
         """One result per request, in order. Call it outside a transaction: each reply is committed as it arrives."""
         results = {request.key: self._without_asking(request, reply) for request in requests}
         waiting = deque((request, 1) for request in _distinct(requests) if results[request.key] == Result())
+        asked = [request.key for request, _ in waiting]
+        if waiting:
+            self.report(waiting[0][0].task, 0, len(asked))
         for call, outcome in self._send(waiting, cycle):
             request = call.request
             if isinstance(outcome, Unavailable):
@@ -61,6 +65,7 @@ class Client:
                 results[request.key] = self._accept(request, outcome, reply)
                 if results[request.key].error and self._worth_retrying(call, outcome):
                     waiting.append((request, call.attempt + 1))
+            self.report(request.task, sum(results[key].reply is not None for key in asked), len(asked))
         return [results[request.key] for request in requests]
 
     def saved(self, request: Request, reply: type[T]) -> T | None:

@@ -134,14 +134,21 @@ def _turn_before(reply: Message, ws: Workspace) -> list[Message]:
     return turn[1:]
 
 
-def _find_file(cited: Evidence, ws: Workspace, draft: Draft) -> Support:
+def _citable(file: str, ws: Workspace, draft: Draft) -> tuple[str, str]:
+    """Its real path, and its text."""
+    if file in ws.outside:
+        return file, ws.outside[file]
     try:
-        path = ws.store.locate(cited.file)
+        path = ws.store.locate(file)
     except Unusable as error:
         raise Refusal(f"It cites a file that cannot be used. {error}") from None
     if role_of(path) not in CITABLE:
         raise Refusal(f"It cites {path}, which is not a note, a journal day or part of the profile.")
-    text = redact(readable(draft.text(path)))
+    return path, redact(readable(draft.text(path)))
+
+
+def _find_file(cited: Evidence, ws: Workspace, draft: Draft) -> Support:
+    path, text = _citable(cited.file, ws, draft)
     span = _span(cited.quote, text)
     if span is None:
         raise Refusal(f"Its quote is not in {path}: “{clip(cited.quote, 120)}”")

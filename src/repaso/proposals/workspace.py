@@ -1,6 +1,6 @@
 """All that a run works with, handed around as one."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field, replace
 
@@ -8,6 +8,7 @@ from repaso.clock import Clock
 from repaso.conversations.archive import Archive
 from repaso.conversations.exclusions import Exclusions
 from repaso.conversations.projects import Projects
+from repaso.language import speak
 from repaso.memory.repository import GitRepository, Repository
 from repaso.memory.store import Rehearsal, Store
 from repaso.proposals.history import History
@@ -28,6 +29,8 @@ class Workspace:
     warnings: list[str] = field(default_factory=list)
     horizon: str = FOREVER  # Messages later than this are ignored.
     idle_since: str = FOREVER  # Conversations that went on after this are left for later.
+    relearns: bool = True  # A model reads again what the rules backend has read.
+    outside: Mapping[str, str] = field(default_factory=dict)  # Files beyond the store that may be cited, by path.
 
     def __post_init__(self) -> None:
         if self.clock.fixed:
@@ -46,6 +49,7 @@ class Workspace:
 
 @contextmanager
 def open_workspace(settings: Settings, clock: Clock) -> Iterator[Workspace]:
+    speak(settings.interface.language)
     with closing(open_database(settings.paths.state)) as db:
         root = settings.paths.memory.resolve()
         yield Workspace(settings, clock, db, Store(root, GitRepository(root, db)))
