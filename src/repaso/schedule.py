@@ -5,16 +5,22 @@ time zone changes.
 """
 
 import json
+import re
 from dataclasses import dataclass
 from datetime import UTC, datetime, time, timedelta
 from typing import get_args
 
 from repaso.clock import stamp
+from repaso.errors import UsageError
 from repaso.settings import Settings, Weekday
 from repaso.state.database import Database, keep_fact, recall_fact, transaction
 
 KINDS = ("daily", "weekly", "monthly")
 DAY = timedelta(days=1)
+FOR_EVER = "9999-12-31T00:00:00Z"  # The end of a pause that only `resume` ends.
+
+_UNIT_MINUTES = {"m": 1, "h": 60, "d": 24 * 60, "w": 7 * 24 * 60}
+_LENGTH = re.compile(r"(\d{1,4}(?:\.\d+)?) *(m(?:in(?:ute)?s?)?|h(?:ours?)?|d(?:ays?)?|w(?:eeks?)?) *")
 
 
 @dataclass(frozen=True)
@@ -65,6 +71,31 @@ def setback(db: Database) -> Setback | None:
 
 def keep_setback(db: Database, setback: Setback | None) -> None:
     keep_fact(db, "setback", json.dumps(vars(setback)) if setback else None)
+
+
+def pause(db: Database, now: datetime, length: str | None = None) -> str:
+    """Returns when the pause ends. It takes the place of any earlier one."""
+    until = FOR_EVER if length is None else stamp(now.astimezone(UTC) + _duration(length))
+    keep_fact(db, "paused_until", until)
+    return until
+
+
+def resume(db: Database) -> None:
+    keep_fact(db, "paused_until", None)
+
+
+def paused_until(db: Database, now: datetime) -> str | None:
+    """None when not paused, and FOR_EVER for a pause without an end."""
+    until = recall_fact(db, "paused_until")
+    return until if until and stamp(now) < until else None
+
+
+def _duration(length: str) -> timedelta:
+    text = length.strip().lower()
+    minutes = sum(float(number) * _UNIT_MINUTES[unit[0]] for number, unit in _LENGTH.findall(text))
+    if _LENGTH.sub("", text) or minutes < 1:
+        raise UsageError(f"--for cannot read “{length}”. Write it like 90m, 2h, 3d or 1w.")
+    return timedelta(minutes=minutes)
 
 
 def _has_succeeded(db: Database, kind: str, start: datetime, now: datetime) -> bool:

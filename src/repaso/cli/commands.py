@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from repaso.cli import conversations, cycles, daemon, demo, log, reports, review
+from repaso.cli import conversations, cycles, daemon, demo, log, reports, review, service
 
 app = typer.Typer(
     help="Keeps your AI agents' Markdown memory true and small, from the conversations they saved.",
@@ -19,12 +19,14 @@ _GROUPS = {
     "Every week": (cycles.run, review.review, log.log, cycles.undo, reports.status),
     "Decide by id": (cycles.approve, cycles.reject, cycles.apply),
     "Look closer": (reports.why, reports.stats, conversations.messages),
-    "Set up": (demo.demo, daemon.daemon, conversations.ingest),
+    "Set up": (demo.demo, daemon.daemon, daemon.pause, daemon.resume, conversations.ingest),
 }
 for group, commands in _GROUPS.items():
     for command in commands:
         app.command(rich_help_panel=group)(command)
+app.add_typer(service.app, name="service", rich_help_panel="Set up")
 app.command(hidden=True)(cycles.decide)
+app.command(hidden=True)(daemon.probe)
 
 
 def _print_version(wanted: bool) -> None:
