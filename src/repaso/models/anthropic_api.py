@@ -5,22 +5,21 @@ The SDK takes seconds to import, so that waits until a request is really sent.
 
 import os
 import time
+from functools import cached_property
 from typing import TYPE_CHECKING
 
-from repaso.models.backend import Answer, Request, Unavailable, Usage
-from repaso.redaction import MARKER, redact
-from repaso.settings import ModelSettings
-from repaso.words import clip, squash
+from repaso.files import tidy_path
+from repaso.models.backend import Answer, Request, Unavailable, Usage, quotable
+from repaso.redaction import MARKER
+from repaso.settings import ModelSettings, key_file
 
 if TYPE_CHECKING:
     from anthropic import APIStatusError
     from anthropic.types import Message
 
-_SET_KEY = "Set api_key under [model], or ANTHROPIC_API_KEY."
 _ADD_CREDIT = "Add credit, or raise the spending limit, in the Anthropic Console."
 _TRY_LATER = "Try again later."
 _FIXES = {
-    401: f"The key was not accepted. {_SET_KEY}",
     402: _ADD_CREDIT,
     403: "Check in the Anthropic Console that the key may use this model.",
     404: "Check the model names (cheap, strong) and base_url under [model].",
@@ -40,17 +39,33 @@ _STOPS = {
 class AnthropicApi:
     name = "anthropic"
     paid = True
+    subscription = False
     judges = True
 
     def __init__(self, settings: ModelSettings) -> None:
         self._settings = settings
-        self._key = (settings.api_key.get_secret_value() or os.environ.get("ANTHROPIC_API_KEY", "")).strip()
+
+    def problem(self) -> str:
+        try:
+            key = self._key
+        except OSError as error:
+            return f"{tidy_path(key_file())} cannot be read: {error.strerror}. Check its permissions."
+        if not key:
+            return f"The anthropic backend has no API key. {_set_key()}"
+        if not (key.isascii() and key.isprintable()):
+            return f"The API key holds characters that no key has. {_set_key()}"
+        return ""
+
+    @cached_property
+    def _key(self) -> str:
+        given = self._settings.api_key.get_secret_value().strip() or os.environ.get("ANTHROPIC_API_KEY", "").strip()
+        if given or not key_file().exists():
+            return given
+        return key_file().read_text(encoding="utf-8-sig", errors="replace").strip()
 
     def answer(self, request: Request) -> Answer:
-        if not self._key:
-            raise Unavailable(f"The anthropic backend has no API key. {_SET_KEY}")
-        if not (self._key.isascii() and self._key.isprintable()):
-            raise Unavailable(f"The API key holds characters that no key has. {_SET_KEY}")
+        if problem := self.problem():
+            raise Unavailable(problem)
         import anthropic
         import httpx2
 
@@ -96,6 +111,8 @@ class AnthropicApi:
         # An empty account comes as a 400 too, and is no fault of the request.
         if "credit balance" in detail or "usage limit" in detail:
             raise Unavailable(f"{cause} {_ADD_CREDIT}", "refused")
+        if status == 401:
+            raise Unavailable(f"{cause} The key was not accepted. {_set_key()}", "refused")
         if status in _REQUESTS_FAULT:
             return Answer("", problem=cause)
         raise Unavailable(f"{cause} {_FIXES.get(status, _TRY_LATER)}", "refused")
@@ -103,7 +120,7 @@ class AnthropicApi:
     def _detail(self, error: "APIStatusError") -> str:
         match error.body:
             case {"error": {"message": str(message)}}:
-                return clip(squash(redact(message.replace(self._key, MARKER))), 300).rstrip(".")
+                return quotable(message.replace(self._key, MARKER))
         return "no reason given"
 
     def _no_answer(self, error: Exception) -> Unavailable:
@@ -120,6 +137,10 @@ class AnthropicApi:
                 "interrupted",
             )
         return Unavailable(f"The Anthropic API's reply broke off ({type(error).__name__}). {_TRY_LATER}", "interrupted")
+
+
+def _set_key() -> str:
+    return f"Save the key in {tidy_path(key_file())}, or set ANTHROPIC_API_KEY, or api_key under [model]."
 
 
 def _read(message: "Message") -> Answer:

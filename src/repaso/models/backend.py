@@ -7,6 +7,9 @@ from typing import Any, Literal, Protocol
 
 import msgspec
 
+from repaso.redaction import redact
+from repaso.words import clip, squash, visible
+
 Tier = Literal["cheap", "strong"]
 
 
@@ -71,10 +74,20 @@ class Unavailable(Exception):
         self.fate = fate
 
 
+def quotable(complaint: str) -> str:
+    """What a server or a client said, fit to go inside a message of ours."""
+    return clip(visible(squash(redact(complaint))), 300).rstrip(".") or "no reason given"
+
+
 class Backend(Protocol):
     name: str
     paid: bool  # calls are held to the daily budget
+    subscription: bool  # paid for by the person's plan: calls count in tokens, and cost no dollars
     judges: bool  # there is a model behind it
+
+    def problem(self) -> str:
+        """What would keep it from answering, with the fix, or "". Quick and free: no model is called."""
+        ...
 
     def answer(self, request: Request) -> Answer | Awaited:
         """One attempt, or `Unavailable`. Called from several threads at once."""

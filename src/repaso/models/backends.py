@@ -5,11 +5,13 @@ from collections.abc import Callable
 from repaso.models.anthropic_api import AnthropicApi
 from repaso.models.backend import Backend
 from repaso.models.handoff import Handoff
+from repaso.models.local import Local
 from repaso.models.rules import Rules
 from repaso.settings import Settings
 
 BACKENDS: dict[str, Callable[[Settings], Backend]] = {
     "anthropic": lambda settings: AnthropicApi(settings.model),
+    "local": lambda settings: Local(settings.model),
     "handoff": lambda settings: Handoff(settings.paths.state),
     "rules": lambda settings: Rules(),
 }

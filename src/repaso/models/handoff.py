@@ -29,11 +29,15 @@ Write one JSON object, and nothing else, to the file `{reply}` in the same folde
 class Handoff:
     name = "handoff"
     paid = False
+    subscription = False
     judges = True
 
     def __init__(self, state: Path) -> None:
         self._folder = state / "handoff"
         self._writing = Lock()  # atomic writes in one folder share a temporary file
+
+    def problem(self) -> str:
+        return ""
 
     def answer(self, request: Request) -> Answer | Awaited:
         stem = f"{request.task}-{request.key}"
