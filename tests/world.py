@@ -25,7 +25,7 @@ NOTHING = {
 class Model:
     """`model.on[task]` is a reply, or a function from the material to one. Otherwise it finds nothing wrong or new."""
 
-    name, paid, judges = "scripted", False, True
+    name, paid, subscription, judges = "scripted", False, False, True
 
     def __init__(self):
         self.requests = []

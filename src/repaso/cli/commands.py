@@ -4,12 +4,11 @@ from typing import Annotated
 
 import typer
 
-from repaso.cli import conversations, cycles, daemon, demo, log, reports, review, service
+from repaso.cli import conversations, cycles, daemon, demo, init, log, reports, review, service, upkeep
 
 app = typer.Typer(
     help="Keeps your AI agents' Markdown memory true and small, from the conversations they saved.",
     no_args_is_help=True,
-    add_completion=False,
     # Typer's own tracebacks print local variables, and those may hold a key.
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
@@ -18,8 +17,8 @@ app = typer.Typer(
 _GROUPS = {
     "Every week": (cycles.run, review.review, log.log, cycles.undo, reports.status),
     "Decide by id": (cycles.approve, cycles.reject, cycles.apply),
-    "Look closer": (reports.why, reports.stats, conversations.messages),
-    "Set up": (demo.demo, daemon.daemon, daemon.pause, daemon.resume, conversations.ingest),
+    "Look closer": (reports.why, reports.stats, conversations.messages, conversations.ingest),
+    "Set up": (demo.demo, init.init, upkeep.doctor, daemon.pause, daemon.resume, daemon.daemon, upkeep.uninstall),
 }
 for group, commands in _GROUPS.items():
     for command in commands:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from repaso.cli.common import AsJson, as_id, workspace
-from repaso.cli.terminal import field, note, print_json, say
+from repaso.cli.terminal import field, note, print_json, say, working
 from repaso.errors import UsageError
 from repaso.words import count
 
@@ -28,7 +28,8 @@ def ingest(
 
     settings = load_settings()
     with closing(open_database(settings.paths.state)) as db:
-        read = ingest(db, settings, paths or ())
+        with working("Reading conversations"):
+            read = ingest(db, settings, paths or ())
         if not (as_json or paths) and (hint := where_to_find_conversations(db)):
             read.warnings.append(hint)
     if as_json:

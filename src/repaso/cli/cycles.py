@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal, get_args
@@ -10,15 +10,23 @@ from typing import TYPE_CHECKING, Annotated, Literal, get_args
 import typer
 
 from repaso.cli.common import AsJson, DryRun, as_id, past_day, workspace
+from repaso.cli.completion import cycle_ids, waiting_ids
 from repaso.cli.conversations import where_to_find_conversations
-from repaso.cli.terminal import console, note, print_json
+from repaso.cli.terminal import note, print_json, working
+from repaso.language import t
 
 if TYPE_CHECKING:
     from repaso.proposals.workspace import Workspace
     from repaso.runner import Session
 
 Kind = Literal["reflect", "daily", "weekly", "monthly"]
-Ids = Annotated[list[str], typer.Argument(metavar="ID...", help="As `repaso review` and the proposal file show them.")]
+Verbose = Annotated[bool, typer.Option("--verbose", help="With --dry-run, print each request whole.")]
+Ids = Annotated[
+    list[str],
+    typer.Argument(
+        metavar="ID...", help="As `repaso review` and the proposal file show them.", autocompletion=waiting_ids
+    ),
+]
 
 
 def run(
@@ -27,8 +35,9 @@ def run(
     since: Annotated[str | None, typer.Option(metavar="DATE", help="Learn from conversations back to then.")] = None,
     as_of: Annotated[str | None, typer.Option(metavar="TIME", help="Act as if it were that ISO time.")] = None,
     retry: Annotated[bool, typer.Option("--retry", help="Try again what was set aside after failing.")] = False,
-    yes: Annotated[bool, typer.Option("--yes", help="Do not ask about the cost of --since.")] = False,
+    yes: Annotated[bool, typer.Option("--yes", help="Do not ask about the cost of learning from the past.")] = False,
     scheduled: Annotated[bool, typer.Option("--scheduled", help="Leave conversations that are not idle.")] = False,
+    verbose: Verbose = False,
     as_json: AsJson = False,
 ) -> None:
     """Read new conversations and run a cycle, after the shallower ones."""
@@ -37,38 +46,47 @@ def run(
 
     with workspace(as_of) as ws:
         first_day = None if since is None else past_day(since, "--since", ws.clock)
-        ingested = ingest(ws.db, ws.settings)
+        with working("Reading conversations"):
+            ingested = ingest(ws.db, ws.settings)
         ws.warnings += ingested.warnings
         if not as_json and (hint := where_to_find_conversations(ws.db)):
             ws.warn(hint)
-        if first_day and not dry_run and ws.settings.model.backend != "rules":
-            _estimate(ws, kind, first_day, ask=not yes and sys.stdin.isatty())
-        with reported(ws, as_json, dry_run) as session:
+        if not (dry_run or scheduled) and ws.settings.model.backend != "rules":
+            _offer_the_past(ws, kind, first_day, ask=not yes and sys.stdin.isatty())
+        with reported(ws, as_json, dry_run, verbose) as session:
             session.outcome.ingested = ingested
             runner.run(session, kind, first_day, retry, scheduled)
             if not as_json and session.outcome.cycles and not session.client.backend.judges:
                 ws.warn("No model is set up, so only explicit statements such as “remember that …” were taken.")
 
 
-def _estimate(ws: "Workspace", kind: str, since: date, ask: bool) -> None:
+def _offer_the_past(ws: "Workspace", kind: str, since: date | None, ask: bool) -> None:
+    """Back to that day, or else what only the rules backend has read: first its cost, then the question."""
     from repaso import runner
-    from repaso.cli.outcomes import cost
+    from repaso.cli.outcomes import cost, daily_limit
+    from repaso.cycles.backlog import choose_relearning, read_by_rules_alone
+    from repaso.models.backends import make_backend
 
     # Replies are on their way, so it has been shown before.
-    if ws.settings.model.backend == "handoff" and ws.log.select("phase = 'asking' AND backend = 'handoff'"):
+    shown = ws.settings.model.backend == "handoff" and ws.log.select("phase = 'asking' AND backend = 'handoff'")
+    if shown or not (since or read_by_rules_alone(ws)):
         return
-    with runner.open_session(ws, dry_run=True) as trial:
-        runner.run(trial, kind, since)
-    if estimate := trial.outcome.unsent:
-        note(f"Learning from {since} on takes {cost(estimate)}.")
-        if ask and trial.client.backend.paid:
-            budget = ws.settings.budget.daily_dollars
-            typer.confirm(f"At most ${budget:,.2f} is spent in a day. Go on?", abort=True, err=True)
+    with working("Working out the cost"):
+        estimate = runner.rehearse(ws, kind, since)
+    if estimate:
+        what = f"Learning from {since} on" if since else "Learning again from what was read without a model"
+        note(f"{what} takes {cost(estimate)}.")
+        if ask and (limit := daily_limit(make_backend(ws.settings), ws.settings)):
+            if since:
+                typer.confirm(f"{limit} Go on?", abort=True, err=True)
+            else:
+                choose_relearning(ws, typer.confirm(f"{limit} Learn from them again?", err=True))
 
 
 def apply(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="A proposal in JSON.")],
     dry_run: DryRun = False,
+    verbose: Verbose = False,
     as_json: AsJson = False,
 ) -> None:
     """Check and apply a proposal that anyone wrote."""
@@ -76,7 +94,7 @@ def apply(
     from repaso.proposals.submitted import read_proposal
 
     items = read_proposal(file)
-    with workspace() as ws, reported(ws, as_json, dry_run) as session:
+    with workspace() as ws, reported(ws, as_json, dry_run, verbose) as session:
         runner.apply(session, items)
 
 
@@ -97,7 +115,10 @@ def reject(ids: Ids, as_json: AsJson = False) -> None:
 
 
 def undo(
-    id: Annotated[str, typer.Argument(metavar="ID", help="A cycle or an item, as `repaso log` shows them.")],
+    id: Annotated[
+        str,
+        typer.Argument(metavar="ID", help="A cycle or an item, as `repaso log` shows them.", autocompletion=cycle_ids),
+    ],
     as_json: AsJson = False,
 ) -> None:
     """Take back a cycle or one item, keeping later edits."""
@@ -116,21 +137,30 @@ def decide(as_json: AsJson = False) -> None:
 
 
 @contextmanager
-def reported(ws: "Workspace", as_json: bool, dry_run: bool = False) -> Iterator["Session"]:
-    """A session whose outcome is printed, and gives the exit status."""
-    from repaso.cli import outcomes
+def watched(ws: "Workspace", dry_run: bool = False) -> Iterator["Session"]:
+    """A session that shows its progress."""
     from repaso.logs import configure_logging
     from repaso.runner import open_session
 
     configure_logging(ws.settings.paths.state, to_stderr=False)
-    spinner = console(stderr=True).status("Starting") if sys.stderr.isatty() else None
-    with spinner or nullcontext(), open_session(ws, dry_run) as session:
-        if spinner:
-            session.announce = lambda kind: spinner.update(f"Running {kind}")
+    with working(t("Starting")) as show, open_session(ws, dry_run) as session:
+        session.announce = lambda kind: show(t("Running {cycle}", cycle=kind))
+        session.client.report = lambda task, answered, asked: show(
+            t("Asking the model ({task}): {answered} of {asked} answered", task=task, answered=answered, asked=asked)
+        )
+        yield session
+
+
+@contextmanager
+def reported(ws: "Workspace", as_json: bool, dry_run: bool = False, verbose: bool = False) -> Iterator["Session"]:
+    """A session whose outcome is printed, and gives the exit status."""
+    from repaso.cli import outcomes
+
+    with watched(ws, dry_run) as session:
         yield session
     if as_json:
         print_json(outcomes.as_json(session.outcome))
     else:
-        outcomes.show(session.outcome, ws)
+        outcomes.show(session.outcome, ws, verbose)
     outcomes.show_trouble(session.outcome)
     raise typer.Exit(session.outcome.exit_status)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from repaso.cli.common import AsJson, as_id, workspace
+from repaso.cli.completion import cycle_ids
 from repaso.cli.terminal import COLOURS, print_json, say
 from repaso.errors import UsageError
 from repaso.words import count
@@ -20,7 +21,10 @@ _DIFF_COLOURS = {"+": "green", "-": "red", "@": "dim"}
 
 
 def log(
-    id: Annotated[str | None, typer.Argument(metavar="[ID]", help="A cycle or an item, to see its diff.")] = None,
+    id: Annotated[
+        str | None,
+        typer.Argument(metavar="[ID]", help="A cycle or an item, to see its diff.", autocompletion=cycle_ids),
+    ] = None,
     everything: Annotated[bool, typer.Option("--all", help="Every cycle, each on a line of its own.")] = False,
     as_json: AsJson = False,
 ) -> None:

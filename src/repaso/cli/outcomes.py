@@ -1,16 +1,20 @@
 """Tells what a command did."""
 
+import json
 from collections import Counter
 from typing import Any
 
 from repaso.cli import items
-from repaso.cli.terminal import complain, note, say
+from repaso.cli.terminal import complain, field, note, say
 from repaso.files import tidy_path
+from repaso.language import t, tn
 from repaso.memory.layout import Role
+from repaso.models.backend import Backend
 from repaso.models.client import Estimate
 from repaso.proposals.item import Record, Status, units
 from repaso.proposals.workspace import Workspace
 from repaso.runner import Outcome
+from repaso.settings import Settings
 from repaso.words import count
 
 ITEMS_SHOWN = 25
@@ -27,6 +31,11 @@ def as_json(outcome: Outcome) -> dict[str, Any]:
         "warnings": outcome.warnings,
         "dry_run": outcome.dry_run,
         "unsent": outcome.unsent,
+        "requests": [
+            {"task": request.task, "instructions": request.instructions, "material": json.loads(request.material)}
+            | {"characters": estimate.characters, "tokens": estimate.tokens, "dollars": estimate.dollars}
+            for request, estimate in outcome.requests
+        ],
     }
 
 
@@ -49,13 +58,33 @@ def tally(records: list[Record]) -> str:
     return ", ".join(count(number, *names) for names, number in counts.items()) or "nothing to change"
 
 
+def size(estimate: Estimate) -> str:
+    figures = {"characters": f"{estimate.characters:,}", "tokens": f"{estimate.tokens:,}"}
+    dollars = ", " + ("< $0.01" if estimate.dollars < 0.005 else f"${estimate.dollars:,.2f}")
+    return t("{characters} characters, about {tokens} tokens", **figures) + dollars * bool(estimate.dollars)
+
+
 def cost(estimate: Estimate) -> str:
-    dollars = f", ${estimate.dollars:,.2f}" * bool(estimate.dollars)
-    size = f"{estimate.characters:,} characters, about {estimate.tokens:,} tokens{dollars}"
-    return f"{count(estimate.requests, 'request')} ({size}), and more that depend on the replies"
+    requests = tn("{n} request", "{n} requests", estimate.requests)
+    return t("{requests} ({size}), and more that depend on the replies", requests=requests, size=size(estimate))
 
 
-def show(outcome: Outcome, ws: Workspace) -> None:
+def daily_limit(backend: Backend, settings: Settings) -> str:
+    """Empty where asking costs neither money nor a plan's allowance."""
+    if backend.subscription:
+        return t("At most {tokens} tokens of your plan are used in a day.", tokens=f"{settings.budget.daily_tokens:,}")
+    return t("At most ${dollars} is spent in a day.", dollars=f"{settings.budget.daily_dollars:,.2f}") * backend.paid
+
+
+def _show_requests(outcome: Outcome, verbose: bool) -> None:
+    for request, estimate in outcome.requests:
+        project = json.loads(request.material).get("project")
+        field(("request", "blue"), (request.task, "bold"), f" for {project}" * bool(project), f": {size(estimate)}")
+        if verbose:
+            say((request.instructions, "dim"), "\n\n", request.material, "\n")
+
+
+def show(outcome: Outcome, ws: Workspace, verbose: bool = False) -> None:
     records, read = list(outcome.records.values()), outcome.ingested
     if read.messages:
         say(f"Read {count(read.messages, 'new message')}.")
@@ -68,7 +97,11 @@ def show(outcome: Outcome, ws: Workspace) -> None:
     for record in notable if outcome.dry_run else notable[-ITEMS_SHOWN:]:
         items.show_briefly(record)
     if outcome.dry_run:
-        say(f"A model would get {cost(outcome.unsent)}." if outcome.unsent else f"In all: {tally(records)}.")
+        _show_requests(outcome, verbose)
+        sent = outcome.unsent and f"A model would get {cost(outcome.unsent)}." + " To read them, add --verbose." * (
+            not verbose
+        )
+        say(sent or f"In all: {tally(records)}.")
         say(("This was a dry run: memory is unchanged.", "bold"))
     elif closed := [cycle.id for cycle in outcome.cycles if cycle.phase == "closed"]:
         say(

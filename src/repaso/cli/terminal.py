@@ -2,7 +2,8 @@
 
 import json
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from functools import cache
 from typing import TYPE_CHECKING
 
@@ -51,6 +52,20 @@ def note(text: str) -> None:
 
 def complain(text: str) -> None:
     console(stderr=True).print(styled([(text, "red")]))
+
+
+@contextmanager
+def working(doing: str) -> Iterator[Callable[[str], None]]:
+    """On a terminal, shows what is going on and for how long. Yields the way to change the text."""
+    if not sys.stderr.isatty():
+        yield lambda doing: None
+        return
+    from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
+
+    columns = SpinnerColumn(), TextColumn("{task.description}", markup=False), TimeElapsedColumn()
+    with Progress(*columns, console=console(stderr=True), transient=True, redirect_stdout=False) as progress:
+        task = progress.add_task(doing, total=None)
+        yield lambda doing: progress.update(task, description=doing, refresh=True)
 
 
 def print_json(value: object) -> None:

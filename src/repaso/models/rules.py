@@ -21,7 +21,11 @@ _SHARED_PART = 0.5
 class Rules:
     name = "rules"
     paid = False
+    subscription = False
     judges = False
+
+    def problem(self) -> str:
+        return ""
 
     def answer(self, request: Request) -> Answer:
         material = json.loads(request.material)

@@ -2,7 +2,20 @@
 
 from repaso.runner.actions import apply, approve, decide, reject, undo
 from repaso.runner.outcome import Outcome
-from repaso.runner.runs import CYCLES, run
+from repaso.runner.runs import CYCLES, draft_profile, rehearse, run
 from repaso.runner.session import Session, open_session
 
-__all__ = ["CYCLES", "Outcome", "Session", "apply", "approve", "decide", "open_session", "reject", "run", "undo"]
+__all__ = [
+    "CYCLES",
+    "Outcome",
+    "Session",
+    "apply",
+    "approve",
+    "decide",
+    "draft_profile",
+    "open_session",
+    "rehearse",
+    "reject",
+    "run",
+    "undo",
+]

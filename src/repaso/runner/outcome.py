@@ -5,7 +5,7 @@ from pathlib import Path
 
 from repaso.conversations.ingested import Ingested
 from repaso.errors import RepasoError, TryLater
-from repaso.models.backend import Awaited
+from repaso.models.backend import Awaited, Request
 from repaso.models.client import Estimate
 from repaso.proposals.item import Record
 from repaso.proposals.log import Cycle
@@ -23,6 +23,7 @@ class Outcome:
     waiting: list[Awaited] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     unsent: Estimate | None = None  # What a dry run would have asked a model.
+    requests: list[tuple[Request, Estimate]] = field(default_factory=list)  # The same, one by one.
     too_old: int = 0  # Conversations that the first run left out.
 
     @property

@@ -4,11 +4,20 @@ from dataclasses import replace
 from datetime import UTC, date, datetime, timedelta
 
 from repaso.clock import stamp
-from repaso.cycles import daily, monthly, reflect, weekly
-from repaso.cycles.backlog import fix_learning_since
+from repaso.cycles import daily, first_profile, monthly, reflect, weekly
+from repaso.cycles.backlog import (
+    RELEARN,
+    choose_relearning,
+    fix_learning_since,
+    is_relearning,
+    read_by_rules_alone,
+    relearning_offer,
+)
+from repaso.models.client import Estimate
 from repaso.proposals.log import Cycle
+from repaso.proposals.workspace import Workspace
 from repaso.runner.actions import decide
-from repaso.runner.session import Propose, Session
+from repaso.runner.session import Propose, Session, open_session
 from repaso.schedule import record_success
 from repaso.state.database import keep_fact, recall_fact
 from repaso.state.progress import retry_set_aside
@@ -25,11 +34,14 @@ def run(session: Session, kind: str, since: date | None = None, retry: bool = Fa
     ws, outcome = session.ws, session.outcome
     decide(session)
     outcome.too_old = fix_learning_since(ws, since)
+    _settle_relearning(session, asked=since is not None, scheduled=scheduled)
     if retry:
         retry_set_aside(ws.db)
     if scheduled:
         ws.idle_since = stamp(ws.clock.now() - timedelta(minutes=ws.settings.schedule.idle_minutes))
     kinds = list(CYCLES)[: list(CYCLES).index(kind) + 1]
+    if _paused(session, [first_profile.KIND]):
+        draft_profile(session)
     paused = _paused(session, kinds)
     # A transcript's clock may run ahead of ours.
     (latest,) = ws.db.execute("SELECT coalesce(max(time), '') FROM messages").fetchone()
@@ -43,6 +55,31 @@ def run(session: Session, kind: str, since: date | None = None, retry: bool = Fa
         if not outcome.exit_status:
             covered = min(datetime.fromisoformat(horizon), ws.clock.now())
             record_success(ws.db, ws.settings, shallowest, covered, datetime.now(UTC))
+
+
+def rehearse(ws: Workspace, kind: str, since: date | None = None) -> Estimate | None:
+    """What a run by hand would send at first, if anything."""
+    with open_session(ws, dry_run=True) as trial:
+        run(trial, kind, since)
+    return trial.outcome.unsent
+
+
+def draft_profile(session: Session) -> None:
+    ws, kind = first_profile.with_personal_files(session.ws), first_profile.KIND
+    paused = _paused(session, [kind]).get(kind)
+    session.cycle(paused or ws.log.begin(kind, ws.clock, session.client.backend.name), first_profile.propose, ws)
+
+
+def _settle_relearning(session: Session, asked: bool, scheduled: bool) -> None:
+    """Reading the past again can cost much, so the daemon never starts on it unasked."""
+    ws = session.ws
+    if not session.client.backend.judges:
+        choose_relearning(ws, None)
+    elif asked or not (scheduled or recall_fact(ws.db, RELEARN)):
+        choose_relearning(ws, True)
+    elif messages := read_by_rules_alone(ws):
+        ws.warn(relearning_offer(messages))
+    ws.relearns = is_relearning(ws)
 
 
 def _paused(session: Session, kinds: list[str]) -> dict[str, Cycle]:

@@ -113,5 +113,7 @@ def open_session(real: Workspace, dry_run: bool = False, backend: Backend | None
         yield session
         if session.unsent:
             session.outcome.unsent = client.estimate(session.unsent)
+            distinct = {request.key: request for request in session.unsent}.values()
+            session.outcome.requests = [(request, client.estimate([request])) for request in distinct]
         if not ws.log.select("phase = 'asking' AND backend = ?", [Handoff.name]):
             session.withdraw_requests()

@@ -1,10 +1,11 @@
 """The readers. A new one is a module that fits `Reader`, and a line in `READERS`."""
 
-import os
 from collections.abc import Iterator
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, cast
+
+from repaso.agents import AGENTS, Agent
 
 if TYPE_CHECKING:
     from repaso.conversations.intake import Intake
@@ -22,23 +23,21 @@ class Reader(Protocol):
         """
 
 
-class Agent(NamedTuple):
+class Saves(NamedTuple):
     """Where an agent saves. Kept apart from its reader, so that an idle ingest imports none."""
 
-    variable: str = ""
-    root: str = ""
+    agent: Agent | None = None
     subfolders: tuple[str, ...] = ()
     suffixes: tuple[str, ...] = (".jsonl",)
 
     def folders(self) -> list[Path]:
-        root = Path(os.environ.get(self.variable) or self.root).expanduser()
-        return [root / name for name in self.subfolders]
+        return [self.agent.folder() / name for name in self.subfolders] if self.agent else []
 
 
 READERS = {
-    "claude-code": Agent("CLAUDE_CONFIG_DIR", "~/.claude", ("projects",)),
-    "codex": Agent("CODEX_HOME", "~/.codex", ("sessions", "archived_sessions"), (".jsonl", ".jsonl.zst", ".json")),
-    "plain": Agent(),
+    "claude-code": Saves(AGENTS["claude-code"], ("projects",)),
+    "codex": Saves(AGENTS["codex"], ("sessions", "archived_sessions"), (".jsonl", ".jsonl.zst", ".json")),
+    "plain": Saves(),
 }
 
 

@@ -1,0 +1,42 @@
+"""`repaso init`: its flags. The dialogue itself is imported only when it is held."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from repaso.cli.common import AsJson, workspace
+
+Backend = Literal["claude-cli", "codex-cli", "anthropic", "local", "handoff", "rules"]
+
+
+def _answer(help: str, metavar: str = "TEXT") -> typer.models.OptionInfo:
+    option: typer.models.OptionInfo = typer.Option(metavar=metavar, help=help, show_default=False)
+    return option
+
+
+def init(
+    yes: Annotated[
+        bool, typer.Option("--yes", help="Ask nothing. Keeps the backend, and installs the service.")
+    ] = False,
+    backend: Annotated[Backend | None, typer.Option(case_sensitive=False, help="What reads the conversations.")] = None,
+    base_url: Annotated[str, _answer("The address of your own model server.", "URL")] = "",
+    model: Annotated[str, _answer("The model, for local or codex-cli.", "NAME")] = "",
+    key_file: Annotated[Path | None, _answer("A file with your Anthropic API key.", "FILE")] = None,
+    relearn: Annotated[bool | None, typer.Option(help="Have the model read what was read without one.")] = None,
+    service: Annotated[bool | None, typer.Option(help="Run in the background, as a user service.")] = None,
+    language: Annotated[Literal["en", "es"] | None, typer.Option(help="In place of the locale's.")] = None,
+    about: Annotated[str, _answer("For the first profile: who you are.")] = "",
+    work: Annotated[str, _answer("For the first profile: what you use agents for.")] = "",
+    style: Annotated[str, _answer("For the first profile: how you like answers.")] = "",
+    as_json: AsJson = False,
+) -> None:
+    """Set repaso up, by a few plain questions. Running it again is harmless."""
+    from repaso.cli.asking import Dialogue
+    from repaso.cli.choosing import Choice
+    from repaso.cli.guide import Answers, guide, read_key
+
+    choice = Choice(backend or "", base_url.strip(), model.strip(), read_key(key_file) if key_file else "")
+    answers = Answers(choice, relearn, service, language, {"about": about, "work": work, "style": style})
+    with workspace() as ws:
+        raise typer.Exit(guide(answers, ws, Dialogue(takes_defaults=yes), as_json))

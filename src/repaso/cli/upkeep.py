@@ -1,0 +1,61 @@
+"""`doctor` and `uninstall`. Both work when the settings do not."""
+
+import typer
+
+from repaso.cli.common import AsJson
+from repaso.cli.terminal import field, print_json, say, working
+from repaso.errors import RepasoError, UsageError
+from repaso.files import tidy_path
+from repaso.words import count
+
+_MARKS = {"ok": ("✓", "green"), "advice": ("!", "yellow"), "problem": ("✗", "red")}
+
+
+def doctor(as_json: AsJson = False) -> None:
+    """Check the whole set-up, and say how to mend what is wrong."""
+    from repaso.setup.doctor import examine
+
+    with working("Checking"):
+        findings = examine()
+    problems = [finding for finding in findings if finding.level == "problem"]
+    if as_json:
+        print_json({"ok": not problems, "findings": findings})
+    else:
+        for finding in findings:
+            mark, colour = _MARKS[finding.level]
+            fix = [("\nFix: ", "bold"), finding.fix] if finding.fix else []
+            field((f"{mark} {finding.check}", colour), finding.text, *fix, indent=0, width=17)
+        say("\n", (f"{count(len(problems), 'problem')}." if problems else "No problem was found.", "bold"))
+    if problems:
+        raise typer.Exit((UsageError if problems[0].check == "settings" else RepasoError).exit_status)
+
+
+def uninstall(as_json: AsJson = False) -> None:
+    """Remove the service and all wiring. Your memory stays."""
+    from repaso.settings import PathSettings, load_settings, settings_file
+    from repaso.setup import service
+    from repaso.state.lock import is_held
+
+    removed = service.uninstall()
+    try:
+        paths = load_settings().paths
+    except UsageError:
+        paths = PathSettings()
+    places = {
+        paths.memory: "your memory: plain Markdown in Git, which needs no repaso",
+        paths.state: "the archive of conversations, the queue and the log",
+        settings_file().parent: "your settings, and your API key if you gave one",
+    }
+    kept = {path: what for path, what in places.items() if path.exists()}
+    if as_json:
+        print_json({"removed": removed, "kept": list(kept)})
+        return
+    for path in removed:
+        field("Removed", tidy_path(path), indent=0)
+    if not removed:
+        say("There was no service and no wiring to remove.")
+    for path, what in kept.items():
+        field("Kept", (tidy_path(path), "bold"), f": {what}", indent=0)
+    if paths.state in kept and is_held(paths.state, "daemon"):
+        say(("A daemon that was started by hand is still running. Stop it with Ctrl-C in its terminal.", "yellow"))
+    say("To remove the program too: pipx uninstall repaso, or uv tool uninstall repaso")

@@ -1,0 +1,72 @@
+"""The doctor's checks on the agents, and on the folders that repaso has to reach."""
+
+import json
+import os
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from repaso.agents import AGENTS
+from repaso.conversations.ingest import ingest
+from repaso.conversations.readers import READERS
+from repaso.files import tidy_path
+from repaso.memory.agent_files import read_text
+from repaso.proposals.workspace import Workspace
+from repaso.setup.findings import Finding, advice, explained, problem
+
+CLAUDE_KEEPS_DAYS = 30
+# A background service is denied these even where a terminal may read them.
+GUARDED_BY_MACOS = ("Desktop", "Documents", "Downloads")
+
+
+def conversations(ws: Workspace) -> Iterator[Finding]:
+    yield from map(explained, ingest(ws.db, ws.settings).warnings)
+    if not ws.db.execute("SELECT 1 FROM messages").fetchone():
+        yield advice(
+            "No saved conversation was found.",
+            "Talk to Claude Code or Codex, or name other folders as folders under [conversations].",
+        )
+
+
+def wiring(ws: Workspace) -> Iterator[Finding]:
+    memory = ws.settings.paths.memory
+    for agent in (agent for agent in AGENTS.values() if agent.is_installed()):
+        texts = [os.path.realpath(file) + read_text(file) for file in agent.instruction_files()]
+        if not any(name in text for text in texts for name in (str(memory), tidy_path(memory))):
+            file = next(iter(agent.instruction_files()), agent.folder() / agent.instructions[0])
+            yield advice(
+                f"{agent.title} is not told about the memory.",
+                f"Add this line to {tidy_path(file)}: At the start of a conversation, read AGENTS.md, USER.md and "
+                f"MEMORY.md in {tidy_path(memory)}.",
+            )
+
+
+def retention(ws: Workspace) -> Iterator[Finding]:
+    if not (claude := AGENTS["claude-code"]).is_installed():
+        return
+    file = claude.folder() / "settings.json"
+    fix = f'Set "cleanupPeriodDays": 3650 in {tidy_path(file)}.'
+    try:
+        days = dict(json.loads(read_text(file).strip() or "{}")).get("cleanupPeriodDays", CLAUDE_KEEPS_DAYS)
+    except (ValueError, TypeError) as error:
+        yield problem(f"{tidy_path(file)} is not a JSON object ({error}).", "Correct it; Claude Code cannot use it.")
+        return
+    if type(days) is not int or days < 1:
+        yield problem("cleanupPeriodDays is not a whole number above 0, so Claude Code ignores all its settings.", fix)
+    elif days <= CLAUDE_KEEPS_DAYS:
+        yield advice(f"Claude Code deletes conversations after {days} days, whether or not repaso has read them.", fix)
+
+
+def folders(ws: Workspace) -> Iterator[Finding]:
+    settings = ws.settings
+    written = [settings.paths.memory, settings.paths.state]
+    read = [*settings.conversations.folders, *(folder for saves in READERS.values() for folder in saves.folders())]
+    guarded = [Path.home() / name for name in GUARDED_BY_MACOS] if sys.platform == "darwin" else []
+    for folder in (*written, *read):
+        if any(Path(os.path.realpath(folder)).is_relative_to(place) for place in guarded):
+            yield advice(
+                f"macOS may deny the service {tidy_path(folder)}, often without asking you.",
+                f"Move it out of {', '.join(GUARDED_BY_MACOS)}, and name its new place in the settings.",
+            )
+        if folder in written and os.path.lexists(folder) and not os.access(folder, os.R_OK | os.W_OK | os.X_OK):
+            yield problem(f"{tidy_path(folder)} cannot be written.", "Check its owner and permissions.")

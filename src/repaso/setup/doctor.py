@@ -1,0 +1,95 @@
+"""`repaso doctor`: every check in turn. A check is a function that yields what is not in order."""
+
+import sqlite3
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from dataclasses import replace
+
+from repaso import schedule
+from repaso.clock import Clock
+from repaso.cycles.backlog import read_by_rules_alone, relearning_offer
+from repaso.errors import RepasoError
+from repaso.files import tidy_path
+from repaso.models.backends import make_backend
+from repaso.proposals.weekly_file import set_aside_notices
+from repaso.proposals.workspace import Workspace, open_workspace
+from repaso.settings import key_file, load_settings, settings_file
+from repaso.setup import agent_checks, memory_checks, service
+from repaso.setup.findings import Finding, advice, explained, problem
+from repaso.state.lock import is_held
+
+
+def _settings(ws: Workspace) -> Iterator[Finding]:
+    with_key = [key_file(), *[settings_file()] * bool(ws.settings.model.api_key.get_secret_value())]
+    for file in with_key:
+        if file.exists() and file.stat().st_mode & 0o077:
+            yield problem(f"Others can read your API key in {tidy_path(file)}.", f"Run: chmod 600 {tidy_path(file)}")
+
+
+def _backend(ws: Workspace) -> Iterator[Finding]:
+    backend = make_backend(ws.settings)
+    if trouble := backend.problem():
+        yield explained(trouble)
+    if not backend.judges:
+        yield advice("No model is set up, so only explicit statements are learned.", "Choose one: repaso init")
+    elif messages := read_by_rules_alone(ws):
+        yield replace(explained(relearning_offer(messages)), level="advice")
+
+
+def _service(ws: Workspace) -> Iterator[Finding]:
+    state, is_up = service.state(), is_held(ws.settings.paths.state, "daemon")
+    yield from map(explained, state.problems)
+    if not (state.file or is_up):
+        command = "repaso service install" if state.manager else "repaso daemon (there is no service manager here)"
+        yield advice("Nothing runs the cycles on their schedule.", f"Run: {command}")
+    elif not (is_up or state.problems):
+        yield problem("The service is installed, and not running.", "Start it again with: repaso service install")
+    if schedule.paused_until(ws.db, ws.clock.now()):
+        yield advice("The scheduled cycles are paused.", "Run: repaso resume")
+
+
+def _cycles(ws: Workspace) -> Iterator[Finding]:
+    if (setback := schedule.setback(ws.db)) and setback.failures:
+        yield explained(f"The daemon's last run did not finish: {setback.problem}", "Run repaso run daily to see more.")
+    yield from map(explained, set_aside_notices(ws))
+
+
+# By name: the check, and what to say when it finds nothing.
+CHECKS: dict[str, tuple[Callable[[Workspace], Iterator[Finding]], str]] = {
+    "settings": (_settings, "They are valid."),
+    "git": (memory_checks.git, "The memory is a Git repository, and can be written."),
+    "backend": (_backend, "{backend} is ready."),
+    "service": (_service, "The daemon is running."),
+    "cycles": (_cycles, "None is failing."),
+    "conversations": (agent_checks.conversations, "All can be read."),
+    "wiring": (agent_checks.wiring, "No installed agent lacks the memory."),
+    "retention": (agent_checks.retention, "No agent is set to delete its conversations soon."),
+    "folders": (agent_checks.folders, "None is out of reach."),
+    "load limits": (memory_checks.load_limits, "What agents load at their start fits."),
+    "links": (memory_checks.links, "None is broken."),
+    "learning": (memory_checks.learning, "No week of conversations has gone by for nothing."),
+}
+
+
+def examine() -> list[Finding]:
+    with ExitStack() as stack:
+        try:
+            settings = load_settings()
+            clock = Clock(settings.zone)
+        except RepasoError as error:
+            return [replace(explained(line), check="settings") for line in str(error).splitlines()]
+        try:
+            ws = stack.enter_context(open_workspace(settings, clock))
+        except (RepasoError, OSError, sqlite3.Error) as error:
+            text = f"The private state in {tidy_path(settings.paths.state)} cannot be opened: {error}"
+            return [Finding("problem", text, "Check its permissions and the disk, or put back a copy of it.", "state")]
+        return [replace(finding, check=name) for name in CHECKS for finding in _findings(name, ws)]
+
+
+def _findings(name: str, ws: Workspace) -> list[Finding]:
+    """One check that cannot be made does not keep the others from it."""
+    check, all_is_well = CHECKS[name]
+    try:
+        return list(check(ws)) or [Finding("ok", all_is_well.format(backend=ws.settings.model.backend))]
+    except (RepasoError, OSError, sqlite3.Error) as error:
+        return [explained(str(error))]

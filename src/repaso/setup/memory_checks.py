@@ -1,0 +1,105 @@
+"""The doctor's checks on the memory, and on whether it grows."""
+
+import shutil
+from collections.abc import Iterator
+from datetime import timedelta
+
+from repaso.agents import AGENTS
+from repaso.clock import stamp
+from repaso.conversations.archive import is_excluded
+from repaso.files import tidy_path
+from repaso.memory.agent_files import read_text
+from repaso.memory.draft import Draft
+from repaso.memory.layout import CLOSED, WORKING, Role, load_overflow
+from repaso.memory.links import links_in
+from repaso.memory.store import Unusable
+from repaso.proposals.fit import profile_size
+from repaso.proposals.workspace import Workspace
+from repaso.setup.findings import Finding, advice, explained, problem
+from repaso.state.database import recall_fact
+from repaso.words import count
+
+WEEK = timedelta(days=7)
+# Fewer may well hold nothing worth keeping.
+MESSAGES_WORTH_A_LESSON = 10
+LINKS_SHOWN = 10
+
+
+def git(ws: Workspace) -> Iterator[Finding]:
+    root = ws.store.root
+    if not shutil.which("git"):
+        yield problem("Git is not on PATH.", "Install Git: apt install git, or on a Mac xcode-select --install")
+    elif not root.exists() and recall_fact(ws.db, "memory-home") == str(root):
+        yield problem(f"{tidy_path(root)} is gone.", "Put it back, or name its new place as memory under [paths].")
+    elif not (root / ".git").exists():
+        yield advice(f"{tidy_path(root)} has not been set up yet.", "Run: repaso init")
+    elif obstacle := ws.store.repository.obstacle():
+        yield explained(obstacle.removesuffix(" They are made by the next run."))
+    else:
+        ws.store.repository.changed()  # Raises if Git cannot read the repository.
+
+
+def load_limits(ws: Workspace) -> Iterator[Finding]:
+    draft = Draft(ws.store)
+    files = {ws.store.root / path: (path, draft.text(path)) for path in draft.paths(set(Role) - CLOSED)}
+    indexes = AGENTS["claude-code"].folder().glob(f"projects/*/memory/{WORKING}")
+    for file, (name, text) in (files | {index: (WORKING, read_text(index)) for index in indexes}).items():
+        lines, characters = load_overflow(name, text)
+        if lines or characters:
+            excess = count(lines, "line") if lines else count(characters, "character")
+            yield problem(
+                f"{tidy_path(file)} is {excess} longer than some agents load, so they miss its end.",
+                "Move details to notes, and keep one line that links to each.",
+            )
+    if (size := profile_size(draft)) > (budget := ws.settings.memory.profile_characters):
+        yield advice(
+            f"The profile has {size:,} characters, and its budget is {budget:,}.",
+            "Shorten it, or raise profile_characters under [memory].",
+        )
+
+
+def links(ws: Workspace) -> Iterator[Finding]:
+    draft, broken = Draft(ws.store), []
+    for path in draft.paths(set(Role) - CLOSED):
+        try:
+            text = draft.read(path) or ""
+        except Unusable as error:
+            yield explained(str(error), "Check its permissions.")
+            continue
+        lost = (link for link in links_in(path, text) if draft.dangles(link))
+        broken += [f"{path}:{text.count(chr(10), 0, link.start) + 1} → {link.target}" for link in lost]
+    broken += [f"{path} → {target}" for path, target in draft.symlinks.items() if not draft.exists(path)]
+    if broken:
+        listed = "\n".join(broken[:LINKS_SHOWN] + ["…"] * (len(broken) > LINKS_SHOWN))
+        yield problem(
+            f"{count(len(broken), 'link leads', 'links lead')} nowhere:\n{listed}",
+            "Correct or remove each. A deleted note can be had back from Git's history.",
+        )
+
+
+def learning(ws: Workspace) -> Iterator[Finding]:
+    """Other tools have reported success for weeks while they kept nothing."""
+    now, since = ws.clock.now(), stamp(ws.clock.now() - WEEK)
+    # Today's words may simply not have had their turn.
+    said = ws.archive.select("speaker = 'human' AND time BETWEEN ? AND ?", [since, stamp(now - timedelta(days=1))])
+    typed = sum(not is_excluded(message, ws.exclusions) for message in said)
+    cycles = "cycle IN (SELECT id FROM cycles WHERE time >= ?)"
+    claims = [record for record in ws.ledger.select(cycles, [since]) if not record.item.bookkeeping]
+    if typed < MESSAGES_WORTH_A_LESSON or any(record.known or record.status != "rejected" for record in claims):
+        return
+    text = f"You typed {count(typed, 'message')} in the past week, and nothing was learned."
+    if not ws.log.select("time >= ? AND kind = 'reflect' AND status = 'done'", [since]):
+        report = problem if ws.log.select("kind = 'reflect'") else advice
+        yield report(f"{text} No cycle has read them.", "Run repaso run weekly, and see what it says.")
+    elif claims:
+        yield problem(
+            f"{text} The checks rejected all {count(len(claims), 'proposal')}.",
+            "Read why in proposals/latest.md. A stronger model may do better: repaso init",
+        )
+    elif ws.settings.model.backend == "rules":
+        yield advice(f"{text} Without a model, only “remember that …” and the like count.", "Choose one: repaso init")
+    else:
+        yield problem(
+            f"{text} The model proposed nothing.",
+            f"Check any prompts of your own in {tidy_path(ws.settings.paths.prompts)}, or try another model: repaso init",
+        )
