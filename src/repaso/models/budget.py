@@ -73,14 +73,18 @@ class Budget:
         self.db.execute("DELETE FROM calls WHERE id = ?", (call,))
 
     def cost(self, request: Request, usage: Usage) -> float:
-        return dollars(self.settings, self._model(request), usage) if self.backend.paid else 0.0
+        billed = self.backend.paid and not self.backend.subscription
+        return dollars(self.settings, self._model(request), usage) if billed else 0.0
 
     def _model(self, request: Request) -> str:
+        if self.backend.name in ("codex-cli", "local"):
+            return self.settings.model.name
         return getattr(self.settings.model, request.tier) if self.backend.paid else ""
 
     def _check(self, worst: Spent) -> None:
         spent, limits = spent_on(self.db, self.clock.today()), self.settings.budget
-        _within("daily_dollars", limits.daily_dollars, spent.dollars, worst.dollars, "${:,.3f}")
+        if not self.backend.subscription:
+            _within("daily_dollars", limits.daily_dollars, spent.dollars, worst.dollars, "${:,.3f}")
         _within("daily_tokens", limits.daily_tokens, spent.tokens, worst.tokens, "{:,} tokens")
 
 

@@ -23,6 +23,8 @@ class InFlight:
 
     def __init__(self, backend: Backend) -> None:
         self.count = 0
+        # A plan or a machine is shared with the person's own work, and two clients could race to renew one login.
+        self.limit = 1 if backend.name in ("claude-cli", "codex-cli", "local") else AT_ONCE
         self._backend = backend
         self._arrivals: SimpleQueue[tuple[Call, Outcome | BaseException]] = SimpleQueue()
 

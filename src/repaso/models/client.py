@@ -9,7 +9,7 @@ from repaso.clock import Clock
 from repaso.files import tidy_path
 from repaso.models.backend import Answer, Awaited, Backend, Request, Unavailable, Usage
 from repaso.models.budget import Budget, OverBudget
-from repaso.models.calls import AT_ONCE, Call, InFlight, Outcome
+from repaso.models.calls import Call, InFlight, Outcome
 from repaso.models.prices import likely_usage
 from repaso.models.replies import BadEntry, InvalidReply, T, read_reply, redact_reply
 from repaso.models.saved import keep_failure, save_reply, saved_reply
@@ -102,7 +102,7 @@ class Client:
         in_flight = InFlight(self.backend)
         outage: Unavailable | None = None
         while waiting or in_flight.count:
-            if waiting and in_flight.count < AT_ONCE:
+            if waiting and in_flight.count < in_flight.limit:
                 request, _ = waiting[0]
                 admitted = outage or self._reserve(request, cycle)
                 if not isinstance(admitted, Unavailable):

@@ -34,8 +34,9 @@ class Ollama:
         self._server, self._model, self._settings = server, model, settings
         self.context = tokens_needed(settings)
         match server.optional("/api/show", {"model": model}):
-            case {"model_info": {"general.architecture": str(family), **facts}}:
-                self.context = min(self.context, facts.get(f"{family}.context_length") or self.context)
+            case {"model_info": dict(facts)}:
+                longest = facts.get(f"{facts.get('general.architecture')}.context_length")
+                self.context = min(self.context, longest or self.context)
 
     def complete(self, messages: Messages, schema: dict[str, Any]) -> Completion:
         options = {"num_ctx": self.context, "num_predict": self._settings.reply_tokens, "temperature": _TEMPERATURE}
