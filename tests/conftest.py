@@ -11,13 +11,24 @@ from repaso.state.database import open_database
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 
 
+@pytest.fixture(scope="session")
+def no_desktop(tmp_path_factory):
+    """Programs that would reach the developer's own services or screen, whatever HOME says. These only fail."""
+    folder = tmp_path_factory.mktemp("no-desktop")
+    for name in ("systemctl", "loginctl", "launchctl", "notify-send", "osascript"):
+        (folder / name).write_text("#!/bin/sh\nexit 1\n")
+        (folder / name).chmod(0o755)
+    (folder / "git").symlink_to(shutil.which("git"))
+    return folder
+
+
 @pytest.fixture(autouse=True)
-def home(tmp_path):
+def home(tmp_path, no_desktop):
     """Every test gets a scratch HOME and an emptied environment, so none can reach a real agent or key."""
     outside = dict(os.environ)
     folder = tmp_path.resolve() / "home"
     folder.mkdir()
-    path = f"{Path(shutil.which('git')).parent}:/usr/bin:/bin"
+    path = f"{no_desktop}:/usr/bin:/bin"
     os.environ.clear()
     os.environ.update(HOME=str(folder), PATH=path, LANG="C.UTF-8", TZ="UTC", PYTEST_CURRENT_TEST="")
     time.tzset()

@@ -36,3 +36,22 @@ def test_as_of_fixes_the_cut_from_its_own_time(repaso):
     assert repaso.json("run", "reflect", "--as-of", "2024-03-01T23:00", TZ="Europe/Madrid")["items"] == []
     items = repaso.json("run", "reflect", "--as-of", "2024-03-01T23:00Z", TZ="Asia/Tokyo")["items"]
     assert items[0]["path"] == "journal/2024-03-02.md"
+
+
+def test_leaving_the_rules_offers_the_past_once_with_its_cost(repaso, server):
+    repaso.hear("The new server is called jara.")
+    repaso("run", "reflect", REPASO_MODEL__BACKEND="rules")
+    terminal = repaso.terminal("run", "reflect").answer("Learn from them again?", "n\n")
+    assert terminal.finish() == 0 and "1 request" in terminal.text and "$" in terminal.text
+    assert repaso.terminal("run", "reflect").finish() == 0 and server.requests == []
+
+
+def test_a_dry_run_shows_what_would_be_sent_and_a_real_one_its_progress(repaso, server):
+    repaso.hear("The new server is called jara.", project="/projects/shop")
+    shown = repaso("run", "reflect", "--dry-run", "--verbose").stdout
+    assert "reflect for shop" in shown and "called jara" in shown and "$" in shown
+    (request,) = repaso.json("run", "reflect", "--dry-run")["requests"]
+    assert request["dollars"] > 0 and server.requests == []
+    terminal = repaso.terminal("run", "reflect")
+    assert terminal.finish() == 0 and "0 of 1 answered" in terminal.text
+    assert server.requests[0]["system"] == request["instructions"]

@@ -3,7 +3,7 @@
 import typer
 
 from repaso.cli.common import AsJson
-from repaso.cli.terminal import field, print_json, say, working
+from repaso.cli.terminal import Part, field, print_json, say, working
 from repaso.errors import RepasoError, UsageError
 from repaso.files import tidy_path
 from repaso.words import count
@@ -23,7 +23,7 @@ def doctor(as_json: AsJson = False) -> None:
     else:
         for finding in findings:
             mark, colour = _MARKS[finding.level]
-            fix = [("\nFix: ", "bold"), finding.fix] if finding.fix else []
+            fix: list[Part] = [("\nFix: ", "bold"), finding.fix] if finding.fix else []
             field((f"{mark} {finding.check}", colour), finding.text, *fix, indent=0, width=17)
         say("\n", (f"{count(len(problems), 'problem')}." if problems else "No problem was found.", "bold"))
     if problems:

@@ -101,5 +101,5 @@ def learning(ws: Workspace) -> Iterator[Finding]:
     else:
         yield problem(
             f"{text} The model proposed nothing.",
-            f"Check any prompts of your own in {tidy_path(ws.settings.paths.prompts)}, or try another model: repaso init",
+            f"Check your own prompts in {tidy_path(ws.settings.paths.prompts)}, or try another model: repaso init",
         )
