@@ -1,11 +1,18 @@
 """English or Spanish. The code holds the English text, and `catalogue.toml` gives the Spanish for each."""
 
 import os
+import re
 import tomllib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 
 CATALOGUE = Path(__file__).with_name("catalogue.toml")
+LANGUAGES = ("en", "es")
+# No text of repaso's own is longer, and matching a model's endless one would be slow.
+_STORED_CHARACTERS = 2_000
+_PLACES = {"n": r"\d[\d,]*", "path": r".+?\.md"}
 
 _chosen = ""
 
@@ -16,6 +23,16 @@ def speak(language: str) -> None:
     _chosen = language
 
 
+@contextmanager
+def speaking(language: str) -> Iterator[None]:
+    before = _chosen
+    speak(language)
+    try:
+        yield
+    finally:
+        speak(before)
+
+
 def language() -> str:
     locale = next(filter(None, map(os.environ.get, ("LC_ALL", "LC_MESSAGES", "LANG"))), "")
     return _chosen or ("es" if locale[:3].rstrip("_.@-") == "es" else "en")
@@ -23,14 +40,47 @@ def language() -> str:
 
 def t(english: str, /, **values: object) -> str:
     """Give the text as a literal, so that the tests find it. `values` fill its {places}."""
-    return (_spanish().get(english, english) if language() == "es" else english).format(**values)
+    return (_catalogue()["shown"].get(english, english) if language() == "es" else english).format(**values)
 
 
 def tn(one: str, many: str, number: int, /, **values: object) -> str:
-    """The form for that number, which fills {n}."""
-    return t(one if number == 1 else many, n=f"{number:,}", **values)
+    """The form for that number, which fills {n}. Spanish would read a comma in it as a decimal point."""
+    return t(one if number == 1 else many, n=number if language() == "es" else f"{number:,}", **values)
+
+
+def translated(stored: str) -> str:
+    """A verdict, reason or notice in the person's language; a text that the catalogue does not know, as it is.
+
+    These are made and stored in English, because models and programs read them too, and whoever is shown one later
+    may speak another language than the run that made it.
+    """
+    if language() == "en" or not 0 < len(stored) <= _STORED_CHARACTERS:
+        return stored
+    for pattern, spanish in _patterns():
+        if found := pattern.fullmatch(stored):
+            values = found.groupdict()
+            inner = {"n": values.get("n", "").replace(",", ""), "why": translated(values.get("why", ""))}
+            return spanish.format(**values | inner)
+    return stored
 
 
 @cache
-def _spanish() -> dict[str, str]:
+def _catalogue() -> dict[str, dict[str, str]]:
     return tomllib.loads(CATALOGUE.read_text(encoding="utf-8"))
+
+
+@cache
+def _patterns() -> list[tuple[re.Pattern[str], str]]:
+    def precision(english: str) -> tuple[int, int]:
+        """A text must not be taken for one that it quotes, nor for a more general form of itself."""
+        fixed = re.split(r"{\w+}", english)
+        return len(fixed[0]), sum(map(len, fixed))
+
+    def place(found: re.Match[str]) -> str:
+        return f"(?P<{found[1]}>{_PLACES.get(found[1], '.+?')})"
+
+    stored = _catalogue()["stored"]
+    return [
+        (re.compile(re.sub(r"\\{(\w+)\\}", place, re.escape(english)), re.DOTALL), stored[english])
+        for english in sorted(stored, key=precision, reverse=True)
+    ]

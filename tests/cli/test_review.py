@@ -65,3 +65,24 @@ def test_the_words_that_differ_stand_out_in_colour_and_fit_a_narrow_terminal(rep
     assert plain.finish() == 0 and not re.search(r"\x1b\[[\d;]*3\dm", plain.raw)
     piped = repaso("review").stdout
     assert "\x1b" not in piped and "repaso approve ID" in piped
+
+
+def test_in_spanish_with_the_keys_of_either_language(repaso, world):
+    for rule in ("usa unidades métricas", "escribe con tildes", "pregunta antes de borrar", "evita los anglicismos"):
+        world.say(f"A partir de ahora, {rule}.")
+    world.run("daily")
+    terminal = repaso.terminal("review", LANG="es_ES.UTF-8")
+    for keys in ("Sí\n", "y\n", "n\n", "salir\n"):
+        terminal.answer("[t]erminar: ", keys)
+    assert terminal.finish() == 0 and "Te queda 1 cambio por decidir." in terminal.text
+    assert "En espera Cambia tu perfil." in terminal.text and "Dijiste en una conversación guardada" in terminal.text
+    assert not re.findall(r"(?i)\b(?:the|it|is|in|to|you|your|and|of|not)\b", terminal.text)
+    assert re.findall("métricas|tildes|borrar|anglicismos", world.read("AGENTS.md")) == ["métricas", "tildes"]
+
+
+def test_a_refusal_is_explained_in_spanish_and_other_commands_stay_in_english(repaso, world, week):
+    terminal = repaso.terminal("review", LANG="es_ES.UTF-8", EDITOR="sed -i.old s/metric/<!--/")
+    terminal.answer("[t]erminar: ", "e\n").answer("[t]erminar: ", "t\n")
+    assert terminal.finish() == 0 and "sigue en espera. Contiene un comentario HTML" in terminal.text
+    assert "You said in" in repaso("log", week[1].id, LANG="es_ES.UTF-8").stdout
+    assert repaso.json("review", LANG="es_ES.UTF-8")["items"][0]["reason"] == "It changes your profile."

@@ -1,4 +1,7 @@
-"""An item on the terminal, in one line or in full, and as JSON."""
+"""An item on the terminal, in one line or in full, and as JSON.
+
+Only `review` speaks the person's language. The other commands are in English throughout, their items too.
+"""
 
 import re
 from difflib import SequenceMatcher
@@ -6,8 +9,9 @@ from typing import Any
 
 from repaso.cli.terminal import COLOURS, Part, field, say
 from repaso.clock import Clock
+from repaso.language import speaking, t, translated
 from repaso.proposals.item import Record, Status
-from repaso.proposals.wording import bare, proposed_text, shown_sources, verb, who_and_when
+from repaso.proposals.wording import bare, proposed_text, reason, shown_sources, verb, who_and_when
 from repaso.words import clip, squash
 
 
@@ -35,6 +39,7 @@ def as_json(record: Record) -> dict[str, Any]:
     }
 
 
+@speaking("en")
 def show_briefly(record: Record) -> None:
     gist = (record.item.reason if record.item.bookkeeping else "") or proposed_text(record) or record.item.reason
     status = (str(record.status), COLOURS.get(record.status, ""))
@@ -45,24 +50,36 @@ def show_briefly(record: Record) -> None:
         field("", (record.verdict, "dim"))
 
 
+@speaking("en")
 def show_fully(record: Record, clock: Clock) -> None:
+    show_for_review(record, clock)
+
+
+@speaking("en")
+def show_sources(record: Record, clock: Clock, with_ids: bool = False) -> None:
+    _show_sources(record, clock, with_ids)
+
+
+def show_for_review(record: Record, clock: Clock) -> None:
     item = record.item
     say((f"{verb(record)} {item.path}" + f" › {item.section}" * bool(item.section), "bold"), "  ", (record.id, "cyan"))
     current, proposed = _marked(bare(item.current), proposed_text(record))
-    field("Current", *current or [(item.path if item.action == "move" else "nothing yet", "dim")])
-    field("Proposed", *proposed or [("moved to the archive" if item.action == "archive" else "removed", "dim")])
+    field(t("Current"), *current or [(item.path if item.action == "move" else t("nothing yet"), "dim")])
+    field(
+        t("Proposed"), *proposed or [(t("moved to the archive") if item.action == "archive" else t("removed"), "dim")]
+    )
     if item.reason:
-        field("Reason", item.reason)
-    show_sources(record, clock)
+        field(t("Reason"), reason(record))
+    _show_sources(record, clock)
     if record.verdict:
-        field("Waits" if record.status is Status.QUEUED else "Outcome", record.verdict)
+        field(t("Waits") if record.status is Status.QUEUED else t("Outcome"), translated(record.verdict))
 
 
-def show_sources(record: Record, clock: Clock, with_ids: bool = False) -> None:
+def _show_sources(record: Record, clock: Clock, with_ids: bool = False) -> None:
     for number, source in enumerate(shown_sources(record)):
         who, where = who_and_when(source, clock)
         conversation = f", conversation {source.conversation}" * (with_ids and bool(source.conversation))
-        field("Evidence" * (number == 0), f"“{clip(source.quote, 400)}”", (f"\n{who} {where}{conversation}", "dim"))
+        field(t("Evidence") * (number == 0), f"“{clip(source.quote, 400)}”", (f"\n{who} {where}{conversation}", "dim"))
 
 
 def _marked(current: str, proposed: str) -> tuple[list[Part], list[Part]]:

@@ -4,6 +4,7 @@ import os
 import shlex
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
@@ -11,13 +12,21 @@ from typing import TYPE_CHECKING
 from repaso.cli.common import AsJson, workspace
 from repaso.cli.terminal import complain, note, print_json, say
 from repaso.errors import RepasoError, UsageError
-from repaso.words import count
+from repaso.language import t, tn, translated
+from repaso.words import fold
 
 if TYPE_CHECKING:
     from repaso.proposals.item import Record
     from repaso.proposals.workspace import Workspace
 
-_ANSWERS = {"y": "yes", "n": "no", "e": "edit", "l": "later", "": "later", "q": "quit"}
+# Either language is understood, whichever is spoken.
+_ANSWERS = {
+    "yes": ("y", "yes", "s", "si"),
+    "no": ("n", "no"),
+    "edit": ("e", "edit", "editar"),
+    "later": ("", "l", "later", "luego"),
+    "quit": ("q", "quit", "t", "terminar", "salir"),
+}
 
 
 def review(as_json: AsJson = False) -> None:
@@ -32,15 +41,17 @@ def review(as_json: AsJson = False) -> None:
             return
         lots, interactive = units(queue), sys.stdin.isatty() and sys.stdout.isatty()
         for number, unit in enumerate(lots, 1):
-            say((f"{number} of {len(lots)}" + f": {len(unit)} changes that go together" * (len(unit) > 1), "dim"))
+            place = t("{number} of {total}", number=number, total=len(lots))
+            say((place + t(": {n} changes that go together", n=len(unit)) * (len(unit) > 1), "dim"))
             for record in unit:
-                items.show_fully(record, ws.clock)
+                items.show_for_review(record, ws.clock)
             if interactive and not _decide(unit, ws):
                 break
             say()
         left = len(units(ws.ledger.queue()))
-        how = "" if interactive else " Decide with: repaso approve ID, or repaso reject ID"
-        say(f"Waiting for you: {count(left, 'change')}.{how}" if left else "Nothing waits for you.")
+        how = "" if interactive else " " + t("Decide with: repaso approve ID, or repaso reject ID")
+        waiting = tn("Waiting for you: {n} change.", "Waiting for you: {n} changes.", left)
+        say(waiting + how if left else t("Nothing waits for you."))
 
 
 def _decide(unit: list["Record"], ws: "Workspace") -> bool:
@@ -55,21 +66,23 @@ def _decide(unit: list["Record"], ws: "Workspace") -> bool:
             edits = _edits(unit, ws) if answer == "edit" else {}
             with runner.open_session(ws) as session:
                 if not all(_waits_as_shown(record, ws) for record in unit):
-                    note("This change was decided or reworded meanwhile, so your answer was not used.")
+                    note(t("This change was decided or reworded meanwhile, so your answer was not used."))
                     break
                 if answer == "no":
                     runner.reject(session, [unit[0].id])
                 else:
                     runner.approve(session, [unit[0].id], edits)
         except RepasoError as error:
-            complain(str(error))
+            complain(translated(str(error)))
             continue
-        show_trouble(session.outcome)
-        if not session.outcome.exit_status:
+        outcome = session.outcome
+        warnings, problems = ([*map(translated, texts)] for texts in (outcome.warnings, outcome.problems))
+        show_trouble(replace(outcome, warnings=warnings, problems=problems))
+        if not outcome.exit_status:
             say(
-                ("Rejected.", "red")
+                (t("Rejected."), "red")
                 if answer == "no"
-                else (f"Applied. To take it back: repaso undo {unit[0].id}", "green")
+                else (t("Applied. To take it back: repaso undo {id}", id=unit[0].id), "green")
             )
         break
     return answer != "quit"
@@ -83,21 +96,22 @@ def _waits_as_shown(shown: "Record", ws: "Workspace") -> bool:
 def _ask() -> str:
     while True:
         try:
-            typed = input("Apply it? [y]es, [n]o, [e]dit, [l]ater, [q]uit: ").strip().lower()
+            typed = fold(input(t("Apply it? [y]es, [n]o, [e]dit, [l]ater, [q]uit: "))).strip()
         except EOFError:
             return "quit"
-        if typed in (*_ANSWERS, *_ANSWERS.values()):
-            return _ANSWERS[typed[:1]]
+        for answer, keys in _ANSWERS.items():
+            if typed in keys:
+                return answer
 
 
 def _edits(unit: list["Record"], ws: "Workspace") -> dict[str, str]:
     editable = [record for record in unit if record.item.action in ("add", "replace")]
     if not editable:
-        raise UsageError("This change has no new text to edit.")
+        raise UsageError(t("This change has no new text to edit."))
     edits = {record.id: _edited(record.item.proposed, ws.settings.paths.state) for record in editable}
     # Quitting an editor is how people back out, and some editors return before their window has even opened.
     if all(edits[record.id].strip() == record.item.proposed.strip() for record in editable):
-        raise UsageError("The wording is unchanged, and the change still waits.")
+        raise UsageError(t("The wording is unchanged, and the change still waits."))
     return edits
 
 
@@ -111,7 +125,8 @@ def _edited(text: str, private: Path) -> str:
             subprocess.run([*shlex.split(editor or "nano"), file], check=True)
             return file.read_text(encoding="utf-8-sig", errors="replace").strip()
         except (OSError, ValueError, subprocess.CalledProcessError):
-            raise UsageError(f"The editor {editor or 'nano'} failed, and the change still waits. Set EDITOR.") from None
+            failed = t("The editor {editor} failed, and the change still waits. Set EDITOR.", editor=editor or "nano")
+            raise UsageError(failed) from None
 
 
 def _edited_in_line(text: str) -> str:
@@ -119,7 +134,7 @@ def _edited_in_line(text: str) -> str:
 
     readline.set_startup_hook(lambda: readline.insert_text(text))
     try:
-        return input("Your wording: ")
+        return input(t("Your wording: "))
     except EOFError:
         return ""
     finally:

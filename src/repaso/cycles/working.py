@@ -55,8 +55,12 @@ def arrange(after: Aftermath) -> Iterator[Item]:
     }
     unlisted |= {index: index_for(index) for index in indexes if draft.exists(index) and not is_indexed(draft, index)}
     if placement := rising | sinking | unlisted:
-        moves = ((rising, "rose to a direct pointer"), (sinking, "sank to an index"), (unlisted, "got an index line"))
-        reason = "; ".join(f"{count(len(paths), 'note')} {how}" for paths, how in moves if paths) + "."
+        moves = (
+            f"{count(len(rising), 'note')} rose to a direct pointer" * bool(rising),
+            f"{count(len(sinking), 'note')} sank to an index" * bool(sinking),
+            f"{count(len(unlisted), 'note')} got an index line" * bool(unlisted),
+        )
+        reason = "; ".join(filter(None, moves)) + "."
         yield Item("arrange", WORKING, reason=reason, placement=placement, bookkeeping=True)
 
 

@@ -90,7 +90,11 @@ def _needs_the_person(unit: list[Record], steps: list[Step], draft: Draft, ws: W
             if role_of(step.path) is Role.PROFILE and any(record.path == step.path for record in unit):
                 budget = ws.settings.memory.profile_characters
                 over = len(step.after or "") > len(step.before or "") and profile_size(draft) > budget
-                return PROFILE_CHANGE + f" That takes it past its budget of {budget:,} characters." * over
+                return (
+                    f"{PROFILE_CHANGE} That takes it past its budget of {budget:,} characters."
+                    if over
+                    else PROFILE_CHANGE
+                )
             return f"It changes {step.path}, which counts as part of your profile."
     for record in unit:
         if record.role is Role.DAY and record.item.action != "add" and not record.item.bookkeeping:

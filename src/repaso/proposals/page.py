@@ -5,18 +5,14 @@ from dataclasses import dataclass
 from datetime import date
 
 from repaso.clock import Clock
+from repaso.language import t, tn, translated
 from repaso.memory.layout import Role
 from repaso.proposals.item import Record, Status, units
-from repaso.proposals.wording import bare, proposed_text, shown_sources, verb, who_and_when
-from repaso.words import clip, count, visible
+from repaso.proposals.wording import bare, month_name, proposed_text, reason, shown_sources, verb, who_and_when
+from repaso.words import clip, visible
 
 QUOTES_SHOWN = 4
 _CODE_OR_MARKUP = re.compile(r"((?<!`)`[^`\n]+`(?!`))|([\\`*\[\]<]|&(?=#?\w+;)|(?<!\w)_|_(?!\w)|~(?=~)|^[#=]|^-(?=-))")
-
-HOW_TO_DECIDE = (
-    "Put an x in one box and save; repaso acts on it at its next run, or within a minute if its daemon is running. "
-    "Or decide in a terminal with `repaso review`. Nothing else that you change in this file is applied."
-)
 
 
 @dataclass
@@ -51,40 +47,55 @@ def render(week: Week, clock: Clock) -> str:
     rejected = [record for record in refused if not record.known]
     waiting = [_with_boxes(unit, week.ticks, clock) for unit in units(week.queue)]
     monday = date.fromisoformat(f"{week.name}-1")
+    told = _entries(stories + summaries[-1:], clock, quoted=False)
     parts = [
-        f"# Memory review: week of {monday.day} {monday:%B %Y}",
-        f"Waiting for you: **{len(waiting)}** · applied: **{len(changes)}** · rejected: **{len(rejected)}**"
-        f" · journal entries: **{len(journal)}**",
-        *_section("Waiting for you", [HOW_TO_DECIDE, *waiting] if waiting else [_nothing_waits(week)]),
-        *_section("Needs attention", ["\n".join(f"- {escape(problem)}" for problem in week.problems)]),
-        *_section("About to be applied", [describe(record, clock) for record in having(Status.DEFERRED)]),
+        "# "
+        + t("Memory review: week of {day} {month} {year}", day=monday.day, month=month_name(monday), year=monday.year),
+        t(
+            "Waiting for you: **{waiting}** · applied: **{applied}** · rejected: **{rejected}**"
+            " · journal entries: **{journal}**",
+            waiting=len(waiting),
+            applied=len(changes),
+            rejected=len(rejected),
+            journal=len(journal),
+        ),
+        *_section(t("Waiting for you"), [_how_to_decide(), *waiting] if waiting else [_nothing_waits(week)]),
+        *_section(t("Needs attention"), ["\n".join(f"- {escape(translated(problem))}" for problem in week.problems)]),
+        *_section(t("About to be applied"), [describe(record, clock) for record in having(Status.DEFERRED)]),
         *_section(
-            "Applied",
+            t("Applied"),
             [
-                "To take one back, run `repaso undo` with its id." * bool(applied),
+                t("To take one back, run `repaso undo` with its id.") * bool(applied),
                 *(describe(record, clock) for record in changes),
-                *_section("Noticed, and not yet learned", [_entries(observed, clock)], level=3),
-                *_section("Stories and summaries", [_entries(stories + summaries[-1:], clock, quoted=False)], level=3),
-                *_section("Journal", [_entries(journal, clock)], level=3),
-                *_section("Housekeeping", [_chores(chores)], level=3),
+                *_section(t("Noticed, and not yet learned"), [_entries(observed, clock)], level=3),
+                *_section(t("Stories and summaries"), [told], level=3),
+                *_section(t("Journal"), [_entries(journal, clock)], level=3),
+                *_section(t("Housekeeping"), [_chores(chores)], level=3),
             ],
         ),
-        *_section("Undone", [describe(record, clock) for record in having(Status.UNDONE)]),
+        *_section(t("Undone"), [describe(record, clock) for record in having(Status.UNDONE)]),
         *_section(
-            "Rejected",
+            t("Rejected"),
             [
                 *(describe(record, clock) for record in rejected),
-                *_section("Known already", [_entries([r for r in refused if r.known], clock)], level=3),
+                *_section(t("Known already"), [_entries([r for r in refused if r.known], clock)], level=3),
             ],
         ),
-        f"The week before: [{week.earlier}]({week.earlier}.md)" * bool(week.earlier),
+        t("The week before: [{week}]({week}.md)", week=week.earlier) * bool(week.earlier),
     ]
     return "\n\n".join(filter(None, parts)) + "\n"
 
 
+def _how_to_decide() -> str:
+    return t(
+        "Put an x in one box and save; repaso acts on it at its next run, or within a minute if its daemon is running. "
+        "Or decide in a terminal with `repaso review`. Nothing else that you change in this file is applied."
+    )
+
+
 def _nothing_waits(week: Week) -> str:
-    moved = f"What still waited has moved to [{week.carried_to}]({week.carried_to}.md)."
-    return moved if week.carried_to else "Nothing."
+    moved = t("What still waited has moved to [{week}]({week}.md).", week=week.carried_to)
+    return moved if week.carried_to else t("Nothing.")
 
 
 def _section(title: str, parts: list[str], level: int = 2) -> list[str]:
@@ -94,16 +105,17 @@ def _section(title: str, parts: list[str], level: int = 2) -> list[str]:
 def describe(record: Record, clock: Clock) -> str:
     item = record.item
     current, proposed = bare(item.current), proposed_text(record)
-    nothing = {"add": "_nothing yet_", "archive": "_moved to the archive_"}.get(item.action, "_removed_")
+    nothing = {"add": t("nothing yet"), "archive": t("moved to the archive")}.get(item.action, t("removed"))
     lines = []
     if item.action in ("add", "replace", "remove", "archive"):
-        lines += [_field("Current", current, nothing), _field("Proposed", proposed, nothing)]
+        lines += [_field(t("Current"), current, f"_{nothing}_"), _field(t("Proposed"), proposed, f"_{nothing}_")]
     elif proposed:
-        lines += [_field("To", proposed)]
-    lines += [_field("Reason", item.reason)] * bool(item.reason)
+        lines += [_field(t("To"), proposed)]
+    lines += [_field(t("Reason"), reason(record))] * bool(item.reason)
     lines += [f"- {quote}" for quote in _quotes(record, clock)]
-    label = {Status.QUEUED: "Why it waits", Status.REJECTED: "Why not", Status.STALE: "Why not"}.get(record.status)
-    lines += [_field(label, record.verdict)] if label and record.verdict else []
+    if record.verdict and record.status in (Status.QUEUED, Status.REJECTED, Status.STALE):
+        label = t("Why it waits") if record.status is Status.QUEUED else t("Why not")
+        lines += [_field(label, translated(record.verdict))]
     place = escape(clip(item.path, 120)) + f" › {escape(item.section)}" * bool(item.section)
     return f"### {verb(record)} {place} · `{record.id}`\n\n" + "\n".join(lines)
 
@@ -112,15 +124,16 @@ def describe_unit(unit: list[Record], clock: Clock) -> str:
     first = unit[0]
     if len(unit) == 1 or any(record.item.action != "move" for record in unit):
         return "\n\n".join(describe(record, clock) for record in unit)
-    lines = [f"- **Move** {escape(record.path)} **to** {escape(record.item.proposed)}" for record in unit]
-    lines += [_field("Reason", first.item.reason), _field("Why it waits", first.verdict)]
-    return f"### Move {len(unit)} notes · `{first.id}`\n\n" + "\n".join(lines)
+    lines = [t("- **Move** {old} **to** {new}", old=escape(r.path), new=escape(r.item.proposed)) for r in unit]
+    lines += [_field(t("Reason"), reason(first)), _field(t("Why it waits"), translated(first.verdict))]
+    return f"### {t('Move {n} notes', n=len(unit))} · `{first.id}`\n\n" + "\n".join(lines)
 
 
 def _with_boxes(unit: list[Record], ticks: dict[str, str], clock: Clock) -> str:
     id = unit[0].id
-    boxes = (f"- [{'x' if ticks.get(id) == choice else ' '}] {choice.title()} {id}" for choice in ("approve", "reject"))
-    question = "Your decision:" if len(unit) == 1 else f"These {len(unit)} changes go together. Your decision:"
+    labels = {"approve": t("Approve"), "reject": t("Reject")}
+    boxes = (f"- [{'x' if ticks.get(id) == choice else ' '}] {label} {id}" for choice, label in labels.items())
+    question = tn("Your decision:", "These {n} changes go together. Your decision:", len(unit))
     return f"{describe_unit(unit, clock)}\n\n{question}\n\n" + "\n".join(boxes)
 
 
@@ -134,19 +147,20 @@ def _field(label: str, text: str, otherwise: str = "") -> str:
 def _quotes(record: Record, clock: Clock) -> list[str]:
     sources = shown_sources(record)
     if not sources:
-        return [f"**Claimed quote:** “{escape(clip(cited.quote, 300))}”" for cited in record.item.evidence[:1]]
+        return [f"**{t('Claimed quote')}:** “{escape(clip(cited.quote, 300))}”" for cited in record.item.evidence[:1]]
     lines = []
     for source in sources[-QUOTES_SHOWN:]:
         who, where = who_and_when(source, clock)
         lines.append(f"**{who}** {escape(where)}: “{escape(clip(source.quote, 400))}”")
-    return lines + [f"And {count(len(sources) - QUOTES_SHOWN, 'earlier quote')}."] * (len(sources) > QUOTES_SHOWN)
+    earlier = len(sources) - QUOTES_SHOWN
+    return lines + [tn("And {n} earlier quote.", "And {n} earlier quotes.", earlier)] * (earlier > 0)
 
 
 def _entries(records: list[Record], clock: Clock, quoted: bool = True) -> str:
     """The short form, for what comes in numbers: the text under its file, with one quote."""
     blocks = []
     for path in sorted({record.path for record in records}):
-        lines = [f"In {escape(path)}:", ""]
+        lines = [t("In {path}:", path=escape(path)), ""]
         for record in (record for record in records if record.path == path):
             lines += [f"- {escape(bare(line))} `{record.id}`" for line in proposed_text(record).splitlines()]
             lines += [f"  - {quote}" for quote in _quotes(record, clock)[:1] if quoted]
@@ -160,10 +174,14 @@ def _chores(records: list[Record]) -> str:
     for record in records:
         if record.item.action in ("archive", "restore", "remove") and record.item.kind != "fold":
             taken = f" “{escape(clip(bare(record.item.current), 200))}”" * (record.item.action == "remove")
-            lines.append(f"- {verb(record)} {escape(record.path)}{taken}. {escape(record.item.reason)} `{record.id}`")
+            lines.append(f"- {verb(record)} {escape(record.path)}{taken}. {escape(reason(record))} `{record.id}`")
         else:
             routine.add(record.path)
-    upkeep = f"- Kept dates, counters, links and indexes current in {count(len(routine), 'file')}."
-    folded = sorted({escape(record.item.reason) for record in records if record.item.kind == "fold"})
-    lines += [f"- {reason} They were folded into its summary, and moved to the archive." for reason in folded]
+    upkeep = tn(
+        "- Kept dates, counters, links and indexes current in {n} file.",
+        "- Kept dates, counters, links and indexes current in {n} files.",
+        len(routine),
+    )
+    folded = sorted({escape(reason(record)) for record in records if record.item.kind == "fold"})
+    lines += [t("- {why} They were folded into its summary, and moved to the archive.", why=why) for why in folded]
     return "\n".join(lines + [upkeep] * bool(routine))

@@ -11,8 +11,11 @@ from repaso.state.database import transaction
 from repaso.words import readable, squash
 
 LATEST = "proposals/latest.md"
+# Parts an item's wordings, one for each language. The page itself never holds a control character.
+BETWEEN_WORDINGS = "\f"
+_CHOICES = {"approve": "approve", "aprobar": "approve", "reject": "reject", "rechazar": "reject"}
 # Only at the very start of a line, where the page never puts text from a conversation.
-_BOX = re.compile(r"^[-*+] +\[([^\]\n]{0,4})\] *(approve|reject) +([0-9a-f]{6})[ \t\r]*$", re.MULTILINE | re.IGNORECASE)
+_BOX = re.compile(rf"(?im)^[-*+] +\[([^\]\n]{{0,4}})\] *({'|'.join(_CHOICES)}) +([0-9a-f]{{6}})[ \t\r]*$")
 
 
 def week_path(week: str) -> str:
@@ -58,7 +61,7 @@ def ticked(text: str) -> dict[str, set[str]]:
     choices = defaultdict(set)
     for mark, choice, id in _BOX.findall(text):
         if mark.strip(" \ufe0f") in tuple("xX✓✔✅"):
-            choices[id.lower()].add(choice.lower())
+            choices[id.lower()].add(_CHOICES[choice.lower()])
     return choices
 
 
@@ -72,7 +75,7 @@ def read_ticks(ws: Workspace) -> None:
         ticks = {id: its_choices for id, its_choices in ticked(text).items() if id in shown}
         plain = _plain(text) if ticks else ""
         for id in ticks:
-            if _plain(shown[id]) in plain:
+            if any(_plain(wording) in plain for wording in shown[id].split(BETWEEN_WORDINGS)):
                 choices[id] |= ticks[id]
             else:
                 ws.warn(f"{path}: {id} was edited, so its tick does not count. To reword it, use: repaso review")

@@ -2,9 +2,10 @@
 
 from pathlib import PurePosixPath
 
+from repaso.language import LANGUAGES, speaking
 from repaso.proposals import page
-from repaso.proposals.item import units
-from repaso.proposals.ticks import LATEST, digest, read_page, read_ticks, stored_ticks, week_path
+from repaso.proposals.item import Record, units
+from repaso.proposals.ticks import BETWEEN_WORDINGS, LATEST, digest, read_page, read_ticks, stored_ticks, week_path
 from repaso.proposals.workspace import Workspace
 from repaso.state.database import transaction
 from repaso.state.progress import set_aside
@@ -63,12 +64,21 @@ def _write(ws: Workspace, week: page.Week) -> None:
         ws.db.execute("INSERT OR REPLACE INTO proposal_files VALUES (?, 1)", (week.name,))
         ws.db.executemany(
             "UPDATE items SET shown = ? WHERE id = ?",
-            [(page.describe_unit(unit, ws.clock), unit[0].id) for unit in units(week.queue)],
+            [(_in_every_language(unit, ws), unit[0].id) for unit in units(week.queue)],
         )
     for place in [path] + [LATEST] * (not (ws.store.root / LATEST).is_symlink()):
         _keep_edits(ws, place)
     ws.store.write(path, text)
     ws.db.execute("UPDATE proposal_files SET has_boxes = ? WHERE week = ?", (bool(week.queue), week.name))
+
+
+def _in_every_language(unit: list[Record], ws: Workspace) -> str:
+    """The version that is open in the person's editor may have been written in another language than this one."""
+    wordings = []
+    for language in LANGUAGES:
+        with speaking(language):
+            wordings.append(page.describe_unit(unit, ws.clock))
+    return BETWEEN_WORDINGS.join(wordings)
 
 
 def _keep_edits(ws: Workspace, path: str) -> None:

@@ -1,27 +1,38 @@
 """How an item is put to the person, the same in the proposal file and on the terminal."""
 
 import re
+from datetime import date
 
 from repaso.clock import Clock
+from repaso.language import t, translated
 from repaso.memory.links import without_links
 from repaso.memory.markdown import without_bullet
 from repaso.proposals.item import Record, Source
 
-_AGENTS = {"claude-code": "Claude Code", "codex": "Codex", "plain": "a saved conversation"}
-_VERBS = {
-    "add": "Add to",
-    "replace": "Change",
-    "remove": "Remove from",
-    "archive": "Archive",
-    "move": "Move",
-    "restore": "Bring back",
-    "stamp": "Count reads of",
-    "arrange": "Arrange",
-}
-
 
 def verb(record: Record) -> str:
-    return _VERBS[record.item.action]
+    return {
+        "add": t("Add to"),
+        "replace": t("Change"),
+        "remove": t("Remove from"),
+        "archive": t("Archive"),
+        "move": t("Move"),
+        "restore": t("Bring back"),
+        "stamp": t("Count reads of"),
+        "arrange": t("Arrange"),
+    }[record.item.action]
+
+
+def reason(record: Record) -> str:
+    if record.item.action == "arrange":
+        return "; ".join(map(translated, record.item.reason.removesuffix(".").split("; "))) + "."
+    return translated(record.item.reason)
+
+
+def month_name(day: date) -> str:
+    """Not by strftime, since the person's locale may not be installed."""
+    names = t("January February March April May June July August September October November December")
+    return names.split()[day.month - 1]
 
 
 def bare(text: str) -> str:
@@ -39,12 +50,13 @@ def proposed_text(record: Record) -> str:
 def who_and_when(source: Source, clock: Clock) -> tuple[str, str]:
     """("You said", "in Codex on 20 Dec 2026 (shop)")."""
     if source.file:
-        return "From", source.file
+        return t("From"), source.file
     said = clock.local(source.time)
-    where = f"in {_AGENTS.get(source.agent, source.agent)} on {said.day} {said:%b %Y}"
-    return "You said" if source.speaker == "human" else "The assistant said", where + f" ({source.project})" * bool(
-        source.project
-    )
+    agents = {"claude-code": "Claude Code", "codex": "Codex", "plain": t("a saved conversation")}
+    day = f"{said.day} {month_name(said)[:3]} {said.year}"
+    where = t("in {agent} on {day}", agent=agents.get(source.agent, source.agent), day=day)
+    who = t("You said") if source.speaker == "human" else t("The assistant said")
+    return who, where + f" ({source.project})" * bool(source.project)
 
 
 def shown_sources(record: Record) -> list[Source]:
