@@ -17,7 +17,9 @@ from repaso.state.database import Database, keep_fact, recall_fact, transaction
 
 KINDS = ("daily", "weekly", "monthly")
 DAY = timedelta(days=1)
-FOR_EVER = "9999-12-31T00:00:00Z"  # The end of a pause that only `resume` ends.
+FOR_EVER = "9999-01-01T00:00:00.000Z"  # The end of a pause that only `resume` ends.
+# Named here because the daemon, to stay small, imports no backend.
+SUBSCRIPTIONS = ("claude-cli", "codex-cli")
 
 _UNIT_MINUTES = {"m": 1, "h": 60, "d": 24 * 60, "w": 7 * 24 * 60}
 _LENGTH = re.compile(r"(\d{1,4}(?:\.\d+)?) *(m(?:in(?:ute)?s?)?|h(?:ours?)?|d(?:ays?)?|w(?:eeks?)?) *")
@@ -33,7 +35,7 @@ class Setback:
 
 
 def record_success(db: Database, settings: Settings, kind: str, moment: datetime, now: datetime | None = None) -> None:
-    """Any success also ends the daemon's back-off. Reflect has no periods.
+    """Any success also ends the daemon's back-off, and its wait for a break. Reflect has no periods.
 
     `now` is for a run that acted at another time: it neither covers periods to come nor voids later successes.
     """
@@ -41,6 +43,7 @@ def record_success(db: Database, settings: Settings, kind: str, moment: datetime
     moment = min(moment, now)
     with transaction(db):
         keep_setback(db, None)
+        keep_giving_way(db, None)
         if kind in KINDS:
             # Left by a clock that was far ahead. They would pass for the real thing when their day came.
             db.execute("DELETE FROM successes WHERE kind = ? AND time > ?", (kind, stamp(now + DAY)))
@@ -49,12 +52,19 @@ def record_success(db: Database, settings: Settings, kind: str, moment: datetime
 
 
 def due(db: Database, settings: Settings, now: datetime) -> list[str]:
-    """Shallowest first."""
-    return [kind for kind in KINDS if not _has_succeeded(db, kind, _period_start(settings, kind, now), now)]
+    """Shallowest first. With `weekly_only`, what falls due during the week waits for the next sitting."""
+    moment = _period_start(settings, "weekly", now) if settings.schedule.weekly_only else now
+    return [kind for kind in KINDS if not _has_succeeded(db, kind, _period_start(settings, kind, moment), now)]
 
 
 def next_time(settings: Settings, kind: str, now: datetime) -> datetime:
-    following = _scheduled(settings, kind, _period_start(settings, kind, now) + DAY, step=DAY)
+    if settings.schedule.weekly_only:
+        following = _period_start(settings, "weekly", now)
+        falls_due = _next_start(settings, kind, following)
+        while following < falls_due:
+            following += 7 * DAY
+    else:
+        following = _next_start(settings, kind, now)
     # By way of UTC, to turn a time that the clocks skip into one that exists.
     return following.astimezone(UTC).astimezone(settings.zone)
 
@@ -73,20 +83,29 @@ def keep_setback(db: Database, setback: Setback | None) -> None:
     keep_fact(db, "setback", json.dumps(vars(setback)) if setback else None)
 
 
+def giving_way_since(db: Database) -> str | None:
+    """Since when a run has been called for, and has waited for the person to stop working."""
+    return recall_fact(db, "giving-way-since")
+
+
+def keep_giving_way(db: Database, since: str | None) -> None:
+    keep_fact(db, "giving-way-since", since)
+
+
 def pause(db: Database, now: datetime, length: str | None = None) -> str:
     """Returns when the pause ends. It takes the place of any earlier one."""
     until = FOR_EVER if length is None else stamp(now.astimezone(UTC) + _duration(length))
-    keep_fact(db, "paused_until", until)
+    keep_fact(db, "paused-until", until)
     return until
 
 
 def resume(db: Database) -> None:
-    keep_fact(db, "paused_until", None)
+    keep_fact(db, "paused-until", None)
 
 
 def paused_until(db: Database, now: datetime) -> str | None:
     """None when not paused, and FOR_EVER for a pause without an end."""
-    until = recall_fact(db, "paused_until")
+    until = recall_fact(db, "paused-until")
     return until if until and stamp(now) < until else None
 
 
@@ -109,6 +128,10 @@ def _period_start(settings: Settings, kind: str, moment: datetime) -> datetime:
     at: time = getattr(settings.schedule, kind)
     latest = datetime.combine(local.date() if at <= local.time() else local.date() - DAY, at, settings.zone)
     return _scheduled(settings, kind, latest, step=-DAY)
+
+
+def _next_start(settings: Settings, kind: str, moment: datetime) -> datetime:
+    return _scheduled(settings, kind, _period_start(settings, kind, moment) + DAY, step=DAY)
 
 
 def _scheduled(settings: Settings, kind: str, moment: datetime, step: timedelta) -> datetime:

@@ -1,16 +1,21 @@
-"""The commands that start and hold the daemon."""
+"""The commands that start and hold the daemon, and those that only the daemon runs."""
 
-from typing import Annotated
+import json
+import sys
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from repaso.cli.common import AsJson
+from repaso.cli.common import AsJson, workspace
 from repaso.cli.terminal import print_json, say
+
+if TYPE_CHECKING:
+    from repaso.proposals.workspace import Workspace
 
 
 def daemon() -> None:
     """Run the cycles on their schedule, in the foreground."""
-    from repaso.daemon import serve
+    from repaso.daemon.process import serve
 
     serve()
 
@@ -22,48 +27,75 @@ def pause(
     as_json: AsJson = False,
 ) -> None:
     """Hold the scheduled cycles. Runs by hand and ticked boxes still work."""
-    from contextlib import closing
-
     from repaso import schedule
-    from repaso.clock import Clock
-    from repaso.settings import load_settings
-    from repaso.state.database import open_database
+    from repaso.state.lock import is_held
 
-    settings = load_settings()
-    clock = Clock(settings.zone)
-    with closing(open_database(settings.paths.state)) as db:
-        until = schedule.pause(db, clock.now(), length)
+    with workspace() as ws:
+        until = schedule.pause(ws.db, ws.clock.now(), length)
     if as_json:
         print_json({"paused_until": until})
-    elif until == schedule.FOR_EVER:
-        say("Paused. No cycle runs by itself until: repaso resume")
+        return
+    if until == schedule.FOR_EVER:
+        say("Paused. No cycle starts by itself until you run: repaso resume")
     else:
-        say(f"Paused until {clock.local(until):%a %d %b %H:%M}. To go on sooner: repaso resume")
+        say(f"Paused until {ws.clock.local(until):%a %d %b %H:%M}. To go on sooner: repaso resume")
+    if is_held(ws.settings.paths.state, "run"):
+        say("The run that is active now will finish.")
 
 
 def resume(as_json: AsJson = False) -> None:
     """End a pause. What fell due meanwhile is caught up."""
-    from contextlib import closing
-
     from repaso import schedule
-    from repaso.clock import Clock
-    from repaso.settings import load_settings
-    from repaso.state.database import open_database
     from repaso.state.lock import is_held
 
-    settings = load_settings()
-    with closing(open_database(settings.paths.state)) as db:
-        was_paused = bool(schedule.paused_until(db, Clock(settings.zone).now()))
-        schedule.resume(db)
+    with workspace() as ws:
+        was_paused = bool(schedule.paused_until(ws.db, ws.clock.now()))
+        schedule.resume(ws.db)
     if as_json:
         print_json({"was_paused": was_paused})
     elif not was_paused:
         say("The cycles were not paused.")
-    elif is_held(settings.paths.state, "daemon"):
+    elif is_held(ws.settings.paths.state, "daemon"):
         say("Resumed. What fell due meanwhile is caught up.")
     else:
         say("Resumed, but no daemon is running. Start one with: repaso service install")
 
 
 def probe(as_json: AsJson = False) -> None:
-    """Try the backend and the folders. The daemon runs this to see them as the service does."""
+    """Try the backend and the folders. For the daemon, which so sees them from inside the service."""
+    with workspace() as ws:
+        _probe(ws)
+
+
+def old_settings(
+    command: str,
+    kind: Annotated[str, typer.Argument()] = "reflect",
+    scheduled: Annotated[bool, typer.Option("--scheduled")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """`run`, `decide` or `probe` on the settings that stdin gives as JSON. For the daemon, while the file is broken."""
+    from repaso import runner
+    from repaso.cli.cycles import reported
+    from repaso.clock import Clock
+    from repaso.conversations.ingest import ingest
+    from repaso.proposals.workspace import open_workspace
+    from repaso.settings import Settings
+
+    settings = Settings(**json.load(sys.stdin))
+    with open_workspace(settings, Clock(settings.zone)) as ws:
+        if command == "probe":
+            _probe(ws)
+        elif command == "decide":
+            with reported(ws, as_json) as session:
+                runner.decide(session)
+        else:
+            ws.warnings += ingest(ws.db, settings).warnings
+            with reported(ws, as_json) as session:
+                runner.run(session, kind, scheduled=scheduled)
+
+
+def _probe(ws: "Workspace") -> None:
+    from repaso.daemon.probe import denied_folders
+    from repaso.models.probe import try_backend
+
+    print_json({"problem": try_backend(ws.db, ws.settings), "denied": denied_folders(ws.settings)})

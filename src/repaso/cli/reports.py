@@ -6,6 +6,7 @@ import typer
 
 from repaso.cli.common import AsJson, workspace
 from repaso.cli.terminal import field, print_json, say
+from repaso.errors import UsageError
 from repaso.files import tidy_path
 from repaso.words import count
 
@@ -21,14 +22,20 @@ def status(as_json: AsJson = False) -> None:
     """Show what ran, what is next and what waits."""
     from repaso.reports.status import status
 
-    with workspace() as ws:
-        if as_json:
-            print_json(status(ws))
-        else:
-            _show_status(status(ws), ws)
+    try:
+        with workspace() as ws:
+            found = status(ws)
+    except UsageError as error:
+        raise UsageError(f"{error}\nUntil that is mended, a running daemon goes on with its old settings.") from None
+    if as_json:
+        print_json(found)
+    else:
+        _show_status(found, ws)
 
 
 def _show_status(status: "Status", ws: "Workspace") -> None:
+    from repaso.schedule import FOR_EVER
+
     def when(time: str) -> str:
         moment = ws.clock.local(time)
         return f"{moment:%a %d %b %H:%M}" if abs(moment - ws.clock.now()).days < 300 else f"{moment:%a %d %b %Y}"
@@ -36,17 +43,25 @@ def _show_status(status: "Status", ws: "Workspace") -> None:
     def line(label: str, text: str, style: str = "") -> None:
         field(label, (text, style), indent=0)
 
-    spent, budget = status.spent_today.dollars, ws.settings.budget.daily_dollars
-    remarks = {"rules": ": no model, explicit statements only", "anthropic": f": ${spent:.2f} of ${budget:.2f} today"}
+    schedule = ws.settings.schedule
     line("Memory", tidy_path(status.memory))
-    line("Backend", status.backend + remarks.get(status.backend, ""))
-    line("Daemon", "running" if status.daemon else "not running. Start it with: repaso daemon")
+    line("Backend", f"{status.backend}: {_about_backend(status, ws)}")
+    line("Daemon", "running" if status.daemon else "not running. Start it with: repaso service install")
+    if until := status.paused_until:
+        ending = "until you run:" if until == FOR_EVER else f"until {when(until)}. To go on sooner:"
+        line("Paused", f"{ending} repaso resume", "yellow")
+    elif status.daemon and status.giving_way_since and not status.running:
+        line("Waiting", f"until no conversation has changed for {count(schedule.idle_minutes, 'minute')}")
+    if status.weekly_only:
+        line("Schedule", f"one sitting a week, on {schedule.weekly_day.title()} at {schedule.weekly:%H:%M}")
     if status.running:
         line("Now", "a run is active")
     unread = f"; {status.unread_messages:,} not yet learned from" * bool(status.unread_messages)
     line("Archive", count(status.messages, "message") + unread)
     for kind, timing in status.cycles.items():
         coming = "due now" if timing.due else f"next {when(timing.next)}" if timing.next else "nothing waits"
+        if until and (timing.due or (timing.next and timing.next < until)):
+            coming = "after the pause"
         line(kind.title(), (f"last {when(timing.last)}" if timing.last else "never run").ljust(23) + coming)
     if status.queued:
         line("For you", f"{count(status.queued, 'change')} to decide on: repaso review", "yellow")
@@ -57,11 +72,24 @@ def _show_status(status: "Status", ws: "Workspace") -> None:
     if gaps := status.journal_gaps:
         days = "…, " * (len(gaps) > GAPS_SHOWN) + ", ".join(map(str, gaps[-GAPS_SHOWN:]))
         line("Journal", f"no file for {count(len(gaps), 'active day')}: {days}", "yellow")
-    if setback := status.setback if status.daemon else None:
+    if setback := status.setback if status.daemon and not until else None:
         line("Held up", f"{setback.problem} The daemon tries again {when(setback.retry_at)}.", "yellow")
     for problem in status.problems:
         if not (setback and problem.endswith(setback.problem)):
             line("Problem", problem, "red")
+
+
+def _about_backend(status: "Status", ws: "Workspace") -> str:
+    model = ws.settings.model
+    named = f", with {model.name}" if model.name else ""
+    return {
+        "rules": "no model, explicit statements only",
+        "anthropic": f"${status.spent_today.dollars:.2f} of ${ws.settings.budget.daily_dollars:.2f} today",
+        "claude-cli": "your own Claude Code, on your subscription",
+        "codex-cli": f"your own Codex, on your subscription{named}",
+        "local": f"your own model server{named}",
+        "handoff": "requests wait in files for another model to answer",
+    }[model.backend]
 
 
 def why(

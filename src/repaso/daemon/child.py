@@ -5,16 +5,20 @@ import os
 import signal
 import subprocess
 import sys
+import tempfile
 import time
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Literal
+from typing import IO, Any, Literal
+
+from pydantic import SecretStr
 
 from repaso.errors import TryLater
 from repaso.files import tidy_path
 from repaso.redaction import redact
+from repaso.settings import Settings
 from repaso.state.lock import BUSY
 from repaso.words import clip, squash
 
@@ -33,17 +37,21 @@ class Result:
     outcome: dict[str, Any] = field(default_factory=dict)
 
 
-def run_repaso(arguments: Sequence[str], pulse: Callable[[], None]) -> Result:
-    """Calls `pulse` while it waits. Whatever that raises, no process is left behind."""
+def run_repaso(arguments: Sequence[str], pulse: Callable[[], None], old_settings: Settings | None = None) -> Result:
+    """Calls `pulse` while it waits. Whatever that raises, no process is left behind.
+
+    `old_settings` stand in for a broken file.
+    """
     try:
-        child = subprocess.Popen(
-            [*REPASO, *arguments, "--json"],
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            env={name: value for name, value in os.environ.items() if name != "NOTIFY_SOCKET"},
-            start_new_session=True,
-        )
+        with _as_input(old_settings) as stdin:
+            child = subprocess.Popen(
+                [*REPASO, *(["service", "old-settings"] if old_settings else []), *arguments, "--json"],
+                stdin=stdin,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.PIPE,
+                env={name: value for name, value in os.environ.items() if name != "NOTIFY_SOCKET"},
+                start_new_session=True,
+            )
     except OSError as error:
         return Result("failed", f"The run could not be started: {error}.")
     deadline = time.monotonic() + TIMEOUT_SECONDS
@@ -58,6 +66,22 @@ def run_repaso(arguments: Sequence[str], pulse: Callable[[], None]) -> Result:
             if child.returncode is None:
                 _end_group(child)
     return Result("failed", f"The run was stopped after {TIMEOUT_SECONDS // 60} minutes. The next one takes it up.")
+
+
+@contextmanager
+def _as_input(settings: Settings | None) -> Iterator[IO[bytes] | int]:
+    """They may hold a key, so they go in a private file without a name, and never on a command line."""
+    if settings is None:
+        yield subprocess.DEVNULL
+        return
+    with tempfile.TemporaryFile(dir=settings.paths.state) as file:
+        file.write(json.dumps(settings.model_dump(), default=_as_text).encode())
+        file.seek(0)
+        yield file
+
+
+def _as_text(value: object) -> str:
+    return value.get_secret_value() if isinstance(value, SecretStr) else str(value)
 
 
 def _end_group(child: subprocess.Popen[bytes]) -> None:

@@ -9,7 +9,9 @@ import structlog
 from repaso.clock import Clock, stamp
 from repaso.daemon import watch
 from repaso.daemon.child import Result
-from repaso.schedule import Setback, due, keep_setback, setback
+from repaso.daemon.courtesy import Courtesy
+from repaso.daemon.probe import Probe, ask_for_probe, is_probe_wanted, keep_probe, last_probe
+from repaso.schedule import Setback, due, keep_setback, paused_until, setback
 from repaso.settings import Settings
 from repaso.state.database import Database
 from repaso.state.lock import is_held
@@ -35,17 +37,29 @@ class Duties:
         self._all_idle_at: datetime | None = None  # None once a run has dealt with all that `_activity` stands for
         self._ticks: object = frozenset()
         self._warned: set[str] = set()
+        self._courtesy = Courtesy(db, settings)
+        self._paused = False
 
     def tick(self, clock: Clock) -> None:
+        if is_probe_wanted(self._db):
+            self._probe(clock)
         if is_held(self._settings.paths.state, "run"):
             return
         self._act_on_ticks()
         now, earlier = clock.now().astimezone(UTC), setback(self._db)
+        if self._is_paused(now):
+            return
+        if (probe := last_probe(self._db)) and probe.backend != self._settings.model.backend:
+            self._probe(clock)
         # A time further off than the longest delay comes from a clock that has since been set back.
         if earlier and stamp(now) < earlier.retry_at <= stamp(now + LONGEST_DELAY["failed"]):
             return
         kinds = due(self._db, self._settings, now)
-        if not (self._may_have_news(now) or kinds or earlier):
+        if self._settings.schedule.weekly_only and not kinds:
+            if earlier:
+                keep_setback(self._db, None)
+            return
+        if not (self._may_have_news(now) or kinds or earlier) or self._courtesy.gives_way(now):
             return
         # A cycle first runs the shallower ones, so the deepest stands for all.
         kind = kinds[-1] if kinds else "reflect"
@@ -56,8 +70,25 @@ class Duties:
             result = Result("postponed", f"The {kind} cycle has not run yet.")
         if result.ending == "done":
             self._succeed(now, earlier)
+            if kinds and probe and (probe.problem or probe.denied):
+                ask_for_probe(self._db)  # What it found may have been put right since.
         elif result.ending != "busy":
             self._back_off(result, earlier, clock)
+
+    def _probe(self, clock: Clock) -> None:
+        result, backend = self._run(["probe"]), self._settings.model.backend
+        problem = result.problem or result.outcome.get("problem", "")
+        keep_probe(self._db, Probe(clock.stamp(), backend, problem, result.outcome.get("denied", [])))
+        if problem:
+            log.warning(f"The backend does not answer. {problem}", backend=backend)
+        else:
+            log.info("The backend is ready", backend=backend)
+
+    def _is_paused(self, now: datetime) -> bool:
+        if (paused := bool(paused_until(self._db, now))) != self._paused:
+            log.info("Paused" if paused else "Resumed")
+        self._paused = paused
+        return paused
 
     def _act_on_ticks(self) -> None:
         if (ticks := watch.ticks(self._db, self._settings)) and ticks != self._ticks:

@@ -1,7 +1,6 @@
 """The daemon from start to stop."""
 
 from contextlib import closing, suppress
-from functools import partial
 
 import structlog
 
@@ -9,9 +8,12 @@ from repaso.clock import Clock
 from repaso.daemon.alarm import Alarm, Stopped
 from repaso.daemon.child import run_repaso
 from repaso.daemon.duties import Duties
+from repaso.daemon.notices import Notices
+from repaso.daemon.secrets import load_secrets
 from repaso.daemon.systemd import notify
 from repaso.errors import UsageError
 from repaso.files import tidy_path
+from repaso.language import speak
 from repaso.logs import configure_logging
 from repaso.schedule import KINDS, keep_setback, next_time
 from repaso.settings import Settings, load_settings
@@ -23,6 +25,7 @@ log = structlog.get_logger()
 
 def serve() -> None:
     """Returns on SIGTERM or SIGINT."""
+    load_secrets()
     with closing(Alarm()) as alarm, suppress(Stopped):
         settings, greeting = _usable_settings(), "Started"
         while True:
@@ -36,35 +39,34 @@ def _serve_until_changed(settings: Settings, alarm: Alarm, greeting: str) -> Set
     state, clock = settings.paths.state, Clock(settings.zone)
     with hold(state, "daemon"), closing(open_database(state)) as db:
         configure_logging(state, to_stderr=True)
+        speak(settings.interface.language)
         upcoming = {kind: f"{next_time(settings, kind, clock.now()):%a %d %b %H:%M}" for kind in KINDS}
         log.info(greeting, memory=tidy_path(settings.paths.memory), backend=settings.model.backend, **upcoming)
         alarm.set(settings)
         notify("READY=1")
-        duties = Duties(db, settings, partial(run_repaso, pulse=alarm.pulse))
+        mistake = ""
+        duties = Duties(db, settings, lambda command: run_repaso(command, alarm.pulse, settings if mistake else None))
+        notices = Notices(db, settings)
         while True:
             duties.tick(clock)
+            notices.tick(clock)
             alarm.wait()
-            if (latest := _await_usable_settings(alarm)) != settings:
+            try:
+                latest = _usable_settings()
+            except UsageError as error:
+                # Loudly, as the edit may have been an exclusion or a change of backend, which the old settings ignore.
+                if str(error) != mistake:
+                    log.error(f"The settings have a mistake, so cycles go on with the old ones. {error}")
+                    notices.settings_broke(clock)
+                mistake = str(error)
+                continue
+            if mistake:
+                log.info("The settings are mended")
+            mistake = ""
+            if latest != settings:
                 # The change may be the very fix, such as a key or a larger budget.
                 keep_setback(db, None)
                 return latest
-
-
-def _await_usable_settings(alarm: Alarm) -> Settings:
-    """No run starts meanwhile: the broken edit may be an exclusion, which the old settings would go against."""
-    reported = ""
-    while True:
-        try:
-            settings = _usable_settings()
-        except UsageError as error:
-            if str(error) != reported:
-                log.error(f"Nothing runs until the settings are mended. {error}")
-            reported = str(error)
-            alarm.wait()
-        else:
-            if reported:
-                log.info("The settings are mended")
-            return settings
 
 
 def _usable_settings() -> Settings:

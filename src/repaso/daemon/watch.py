@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from datetime import UTC, datetime
 
 from repaso.conversations.sources import find_sources
 from repaso.settings import Settings
@@ -27,3 +28,10 @@ def activity(db: Database, settings: Settings) -> int:
     sources = find_sources((), settings.conversations.folders, warnings)
     latest = db.execute("SELECT (SELECT max(seq) FROM messages), (SELECT max(seq) FROM cycles)").fetchone()
     return hash((*sources, *warnings, *latest))
+
+
+def last_change(settings: Settings, now: datetime) -> datetime | None:
+    """When a conversation was last written to. A file that is dated well ahead says nothing about the present."""
+    times = [source.modified / 1e9 for source in find_sources((), settings.conversations.folders, [])]
+    latest = max((time for time in times if time < now.timestamp() + 60), default=None)
+    return None if latest is None else min(datetime.fromtimestamp(latest, UTC), now)

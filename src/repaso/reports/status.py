@@ -38,6 +38,9 @@ class Status:
     journal_gaps: list[date]
     spent_today: Spent
     setback: schedule.Setback | None
+    paused_until: str | None
+    weekly_only: bool
+    giving_way_since: str | None
     problems: list[str]
 
 
@@ -47,17 +50,18 @@ def status(ws: Workspace) -> Status:
     reflected = Progress(db, "rules:reflect" if settings.model.backend == "rules" else "reflect")
     unread = sum(map(len, waiting_conversations(ws, reflected)))
     (last_reflect,) = db.execute("SELECT max(time) FROM cycles WHERE kind = 'reflect' AND status = 'done'").fetchone()
-    timings = {
-        kind: Timing(schedule.last_success(db, kind), stamp(schedule.next_time(settings, kind, now)), kind in due)
-        for kind in schedule.KINDS
-    }
+    timings = {kind: Timing(schedule.last_success(db, kind), _next(ws, kind), kind in due) for kind in schedule.KINDS}
+    if settings.schedule.weekly_only:
+        reflect = Timing(last_reflect, timings["weekly"].next, unread > 0 and bool(due))
+    else:
+        reflect = Timing(last_reflect, None, unread > 0)
     latest, running = ws.store.root / LATEST, is_held(settings.paths.state, "run")
     return Status(
         memory=str(ws.store.root),
         backend=settings.model.backend,
         daemon=is_held(settings.paths.state, "daemon"),
         running=running,
-        cycles={"reflect": Timing(last_reflect, None, unread > 0), **timings},
+        cycles={"reflect": reflect, **timings},
         queued=len(units(ws.ledger.queue())),
         proposal=str(latest) if latest.exists() else None,
         messages=db.execute("SELECT count(*) FROM messages WHERE NOT withdrawn").fetchone()[0],
@@ -65,6 +69,9 @@ def status(ws: Workspace) -> Status:
         journal_gaps=journal_gaps(ws),
         spent_today=spent_on(db, ws.clock.today()),
         setback=schedule.setback(db),
+        paused_until=schedule.paused_until(db, now),
+        weekly_only=settings.schedule.weekly_only,
+        giving_way_since=schedule.giving_way_since(db) if settings.model.backend in schedule.SUBSCRIPTIONS else None,
         problems=[*([] if running else _unfinished(ws)), *set_aside_notices(ws), *last_warnings(db)],
     )
 
@@ -81,6 +88,14 @@ def journal_gaps(ws: Workspace) -> list[date]:
     days = {ws.clock.day(time) for time, *place in rows if not ws.exclusions.cover(*place)}
     folders = (ws.store.root, ws.store.root / "archive")
     return sorted(day for day in days if not any((folder / day_file(day)).exists() for folder in folders))
+
+
+def _next(ws: Workspace, kind: str) -> str:
+    coming = schedule.next_time(ws.settings, kind, ws.clock.now())
+    # With one sitting a week, a month may have had its cycle before its first sitting.
+    if kind not in schedule.due(ws.db, ws.settings, coming):
+        coming = schedule.next_time(ws.settings, kind, coming)
+    return stamp(coming)
 
 
 def _unfinished(ws: Workspace) -> list[str]:

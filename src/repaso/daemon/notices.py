@@ -1,0 +1,77 @@
+"""Decides when the person is worth disturbing. A notification shows on a locked screen, so none holds memory text."""
+
+import json
+from datetime import datetime, timedelta
+
+from repaso.clock import Clock, stamp
+from repaso.daemon.desktop import send
+from repaso.language import t, tn
+from repaso.schedule import paused_until, setback
+from repaso.settings import Settings
+from repaso.state.database import Database, keep_fact, recall_fact
+
+WAKING_HOURS = range(8, 22)
+FAILURES = 8  # With the back-off, that is an hour and a half or more: longer than a tunnel.
+REMIND_AFTER = timedelta(days=7)
+RETRY_AFTER = timedelta(hours=1)
+
+_FAILING = "failing"
+_WAITING_CHANGES = """SELECT min(id) FROM items WHERE status = 'queued'
+    GROUP BY coalesce(cycle || nullif(json_extract(CAST(body AS TEXT), '$.item.group'), ''), id)"""
+
+
+class Notices:
+    def __init__(self, db: Database, settings: Settings) -> None:
+        self._db, self._wanted = db, settings.interface.notifications
+        self._unseen_at: datetime | None = None
+
+    def tick(self, clock: Clock) -> None:
+        """Tells of what is new, or has stood untouched for a week."""
+        now, held = clock.now(), setback(self._db)
+        failing = [_FAILING] if held and held.failures >= FAILURES else []
+        changes = [row[0] for row in self._db.execute(_WAITING_CHANGES)]
+        kept = json.loads(recall_fact(self._db, "notified-of") or "{}")
+        told = {
+            subject: time
+            for subject, time in kept.items()
+            if subject in (*failing, *changes) and time > stamp(now - REMIND_AFTER)
+        }
+        if self._is_good_moment(now):
+            if failing and _FAILING not in told:
+                text = t("Cycles keep failing, so your memory is falling behind. See why with: repaso status")
+                told |= self._tell(text, failing, now)
+            elif set(changes) - told.keys():
+                text = tn(
+                    "{n} change waits for your yes or no. See it with: repaso review",
+                    "{n} changes wait for your yes or no. See them with: repaso review",
+                    len(changes),
+                )
+                told |= self._tell(text, changes, now)
+        if told != kept:
+            keep_fact(self._db, "notified-of", json.dumps(told))
+
+    def settings_broke(self, clock: Clock) -> None:
+        """At any hour, and even after the day's other notification: the person has just made the edit."""
+        today = clock.today().isoformat()
+        if self._wanted and recall_fact(self._db, "notified-of-settings-on") != today:
+            text = t("Your settings have a mistake, so cycles go on with the old ones. See it with: repaso status")
+            if send("repaso", text):
+                keep_fact(self._db, "notified-of-settings-on", today)
+                keep_fact(self._db, "notified-on", today)
+
+    def _is_good_moment(self, now: datetime) -> bool:
+        return (
+            self._wanted
+            and now.hour in WAKING_HOURS
+            and recall_fact(self._db, "notified-on") != now.date().isoformat()
+            and not (self._unseen_at and self._unseen_at <= now < self._unseen_at + RETRY_AFTER)
+            and not paused_until(self._db, now)
+        )
+
+    def _tell(self, text: str, subjects: list[str], now: datetime) -> dict[str, str]:
+        """The subjects that the person now knows of, and since when."""
+        if not send("repaso", text):
+            self._unseen_at = now
+            return {}
+        keep_fact(self._db, "notified-on", now.date().isoformat())
+        return dict.fromkeys(subjects, stamp(now))
