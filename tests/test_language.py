@@ -16,7 +16,7 @@ from repaso.language import CATALOGUE, language, speak, speaking, tn, translated
 SOURCE, PAGE = CATALOGUE.parent, "proposals/2026-W02.md"
 SHOWN, STORED = tomllib.loads(CATALOGUE.read_text(encoding="utf-8")).values()
 # Their sentences are errors of commands that speak English, are meant for a model or a regex, or go to the catalogue.
-NOT_STORED = {"RepasoError", "UsageError", "TryLater", "Meta", "t", "tn", "compile"}
+NOT_STORED = {"RepasoError", "UsageError", "TryLater", "Meta", "t", "tn", "fullmatch"}
 WRITTEN_TO_MEMORY = {"An active day.", "Active in {}."}
 
 
