@@ -44,8 +44,13 @@ def t(english: str, /, **values: object) -> str:
 
 
 def tn(one: str, many: str, number: int, /, **values: object) -> str:
-    """The form for that number, which fills {n}. Spanish would read a comma in it as a decimal point."""
-    return t(one if number == 1 else many, n=number if language() == "es" else f"{number:,}", **values)
+    """The form for that number, which fills {n}."""
+    return t(one if number == 1 else many, n=figure(number), **values)
+
+
+def figure(number: int) -> str:
+    """Spanish would read a comma in it as a decimal point."""
+    return str(number) if language() == "es" else f"{number:,}"
 
 
 def translated(stored: str) -> str:

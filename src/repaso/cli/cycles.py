@@ -13,7 +13,7 @@ from repaso.cli.common import AsJson, DryRun, as_id, past_day, workspace
 from repaso.cli.completion import cycle_ids, waiting_ids
 from repaso.cli.conversations import where_to_find_conversations
 from repaso.cli.terminal import note, print_json, working
-from repaso.language import t
+from repaso.language import speaking, t
 
 if TYPE_CHECKING:
     from repaso.proposals.workspace import Workspace
@@ -60,6 +60,7 @@ def run(
                 ws.warn("No model is set up, so only explicit statements such as “remember that …” were taken.")
 
 
+@speaking("en")
 def _offer_the_past(ws: "Workspace", kind: str, since: date | None, ask: bool) -> None:
     """Back to that day, or else what only the rules backend has read: first its cost, then the question."""
     from repaso import runner

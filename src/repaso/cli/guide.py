@@ -178,7 +178,7 @@ def _sum_up(done: SetUp, ws: Workspace, dialogue: Dialogue) -> None:
         "{n} change waits for your yes: repaso review", "{n} changes wait for your yes: repaso review", done.queued
     )
     lines = {
-        t("Memory"): t("{folder}, kept with {backend}.", folder=tidy_path(done.memory), backend=title),
+        t("Memory"): t("{folder}, learning with {backend}.", folder=tidy_path(done.memory), backend=title),
         t("Service"): t("running in the background ({manager}).", manager=done.service)
         if done.service
         else t("not running. To have it work on its own: {command}", command=start),

@@ -7,7 +7,7 @@ from typing import Any
 from repaso.cli import items
 from repaso.cli.terminal import complain, field, note, say
 from repaso.files import tidy_path
-from repaso.language import t, tn
+from repaso.language import figure, speaking, t, tn
 from repaso.memory.layout import Role
 from repaso.models.backend import Backend
 from repaso.models.client import Estimate
@@ -59,7 +59,7 @@ def tally(records: list[Record]) -> str:
 
 
 def size(estimate: Estimate) -> str:
-    figures = {"characters": f"{estimate.characters:,}", "tokens": f"{estimate.tokens:,}"}
+    figures = {"characters": figure(estimate.characters), "tokens": figure(estimate.tokens)}
     dollars = ", " + ("< $0.01" if estimate.dollars < 0.005 else f"${estimate.dollars:,.2f}")
     return t("{characters} characters, about {tokens} tokens", **figures) + dollars * bool(estimate.dollars)
 
@@ -72,7 +72,7 @@ def cost(estimate: Estimate) -> str:
 def daily_limit(backend: Backend, settings: Settings) -> str:
     """Empty where asking costs neither money nor a plan's allowance."""
     if backend.subscription:
-        return t("At most {tokens} tokens of your plan are used in a day.", tokens=f"{settings.budget.daily_tokens:,}")
+        return t("At most {tokens} tokens of your plan are used in a day.", tokens=figure(settings.budget.daily_tokens))
     return t("At most ${dollars} is spent in a day.", dollars=f"{settings.budget.daily_dollars:,.2f}") * backend.paid
 
 
@@ -84,6 +84,7 @@ def _show_requests(outcome: Outcome, verbose: bool) -> None:
             say((request.instructions, "dim"), "\n\n", request.material, "\n")
 
 
+@speaking("en")
 def show(outcome: Outcome, ws: Workspace, verbose: bool = False) -> None:
     records, read = list(outcome.records.values()), outcome.ingested
     if read.messages:

@@ -23,9 +23,10 @@ def doctor(as_json: AsJson = False) -> None:
     else:
         for finding in findings:
             mark, colour = _MARKS[finding.level]
-            fix: list[Part] = [("\nFix: ", "bold"), finding.fix] if finding.fix else []
+            fix: list[Part] = [(f"\n→ {finding.fix}", "bold")] if finding.fix else []
             field((f"{mark} {finding.check}", colour), finding.text, *fix, indent=0, width=17)
-        say("\n", (f"{count(len(problems), 'problem')}." if problems else "No problem was found.", "bold"))
+        suggestions = sum(finding.level == "advice" for finding in findings)
+        say("\n", (f"{count(len(problems), 'problem')}, {count(suggestions, 'suggestion')}.", "bold"))
     if problems:
         raise typer.Exit((UsageError if problems[0].check == "settings" else RepasoError).exit_status)
 

@@ -126,7 +126,7 @@ class _Drafted:
 
 def _told(message: Message, text: str, quote: str, is_rule: bool) -> Item:
     place = (RULES, "") if is_rule else (USER, WHO_I_AM)
-    reason = t("You said how you want things done.") if is_rule else t("You said this about yourself.")
+    reason = "You said how you want things done." if is_rule else "You said this about yourself."
     cited = (Evidence(quote, message.id),)
     return Item("add", place[0], "", f"- {' '.join(text.split())}", place[1], reason=reason, evidence=cited)
 
@@ -154,7 +154,7 @@ def _copied(path: str, text: str, drafted: _Drafted) -> Iterator[Item]:
         is_about = is_about or bool(_ABOUT_THE_PERSON.search(fold(passage.heading)))
         if proposed := _without_known(passage, drafted):
             section = "" if passage.is_title or is_about else passage.heading
-            reason = t("It stands in {file}, where only one agent reads it.", file=path)
+            reason = f"It stands in {path}, where only one agent reads it."
             cited = (Evidence(passage.text, file=path),)
             yield Item("add", USER if is_about else RULES, "", proposed, section, reason=reason, evidence=cited)
 
@@ -180,7 +180,7 @@ def _is_unfit(block: str) -> bool:
 
 def _item(line: Line) -> Item:
     return Item(
-        "add", line.path, "", line.text, reason=t("For your first profile."), evidence=evidence_of(line.evidence)
+        "add", line.path, "", line.text, reason="It is part of your first profile.", evidence=evidence_of(line.evidence)
     )
 
 

@@ -44,6 +44,12 @@ def _service(ws: Workspace) -> Iterator[Finding]:
         yield advice("Nothing runs the cycles on their schedule.", f"Run: {command}")
     elif not (is_up or state.problems):
         yield problem("The service is installed, and not running.", "Start it again with: repaso service install")
+    if state.file and (probe := service.last_probe(ws.db)):
+        again = "Then try again with: repaso service install"
+        answered = ws.db.execute("SELECT 1 FROM replies WHERE time > ?", (probe.time,)).fetchone()
+        if probe.problem and probe.backend == ws.settings.model.backend and not answered:
+            yield problem(f"From inside the service: {probe.problem}", f"Correct that. {again}")
+        yield from (problem(service.denial(folder), f"Do either. {again}") for folder in probe.denied)
     if schedule.paused_until(ws.db, ws.clock.now()):
         yield advice("The scheduled cycles are paused.", "Run: repaso resume")
 

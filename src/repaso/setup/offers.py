@@ -51,7 +51,7 @@ def offers(settings: Settings) -> list[Offer]:
         ),
         Offer(
             "rules",
-            t("no model"),
+            t("simple rules and no model"),
             t("Nothing leaves this machine, and nobody bills. Only statements like “remember that …” are learned."),
             True,
         ),
