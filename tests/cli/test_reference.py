@@ -10,12 +10,19 @@ from repaso.cli.commands import app
 REFERENCE = (Path(__file__).parents[2] / "docs/commands.md").read_text()
 
 
+def commands(group, opening=""):
+    for name, command in group.commands.items():
+        if hasattr(command, "commands"):
+            yield from commands(command, f"{name} ")
+        elif not command.hidden:
+            yield opening + name, command
+
+
 def test_it_has_exactly_the_commands_and_their_options():
-    rows = re.findall(r"(?m)^\| `(\w+)([^`]*)`", REFERENCE.split("\n## ")[0])
+    rows = re.findall(r"(?m)^\| `([a-z]+(?: [a-z]+)?)([^`]*)`", REFERENCE.split("\n## ")[0])
     assert {name: set(re.findall(r"--[\w-]+", usage)) for name, usage in rows} == {
         name: {option for parameter in command.params for option in parameter.opts if option.startswith("--")}
-        for name, command in get_command(app).commands.items()
-        if not command.hidden
+        for name, command in commands(get_command(app))
     }
 
 
