@@ -96,6 +96,12 @@ def test_a_file_saved_on_windows_is_read(world, home, encoding):
     assert waiting(world) == [("USER.md", "Details", "- Vivo en Cádiz.")]
 
 
+def test_an_introduction_needs_no_heading_and_a_stray_byte_costs_one_line(world, home):
+    put(home, ".codex/AGENTS.md", "# Instructions\n\nI'm Marta, a teacher.\n\nBroken\0 line.\n")
+    world.do(runner.draft_profile)
+    assert waiting(world) == [("USER.md", "Details", "I'm Marta, a teacher.")]
+
+
 def test_the_draft_keeps_to_the_budget_and_says_so(world, home):
     world.settings = {"memory": {"profile_characters": 500}}
     put(home, ".codex/AGENTS.md", f"## Long\n\n{'Mind every word. ' * 40}\n\n## Short\n\n- Be brief.\n")

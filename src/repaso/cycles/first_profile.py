@@ -38,6 +38,7 @@ MESSAGE_CHARACTERS = 600
 
 _CONVERSATIONS = "conversations"
 _ABOUT_THE_PERSON = re.compile(r"\b(about me|who i am|background|sobre mi|quien soy|acerca de mi)\b")
+_FIRST_PERSON = re.compile(r"\W*(i['’]?m|i am|my name|i work|i teach|soy|me llamo|trabajo) ")
 _INTRODUCTION = re.compile(r"(my name is|i work (as|at)|i teach|me llamo|mi nombre es|trabajo (como|de)|doy clases?) ")
 _PERSONAL = re.compile(
     r"\b(i'?m|i am|i (?:work|teach|live|like|hate|prefer|use|want)|my|always|never|from now on|don'?t"
@@ -150,8 +151,8 @@ def _stated(message: Message) -> Iterator[Item]:
 def _copied(path: str, text: str, drafted: _Drafted) -> Iterator[Item]:
     """Word for word, a passage an item. Telling which of an agent's feedback notes are general takes a model."""
     for passage in () if has_type(text, "feedback") else passages(text):
-        is_about = has_type(text, "user") or PurePosixPath(path).name == USER
-        is_about = is_about or bool(_ABOUT_THE_PERSON.search(fold(passage.heading)))
+        describes = _ABOUT_THE_PERSON.search(fold(passage.heading)) or _FIRST_PERSON.match(fold(passage.blocks[0]))
+        is_about = describes or has_type(text, "user") or PurePosixPath(path).name == USER
         if proposed := _without_known(passage, drafted):
             section = "" if passage.is_title or is_about else passage.heading
             reason = f"It stands in {path}, where only one agent reads it."

@@ -42,5 +42,5 @@ def read_text(path: Path) -> str:
         if path.is_file() and path.stat().st_size <= NOTE_BYTES:
             content = path.read_bytes()
             text = content.decode("utf-16" if content[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig", "replace")
-            return "" if "\0" in text else re.sub(r"\r\n?", "\n", text)
+            return re.sub(r"\r\n?", "\n", text)
     return ""
