@@ -41,7 +41,7 @@ _ABOUT_THE_PERSON = re.compile(r"\b(about me|who i am|background|sobre mi|quien 
 _FIRST_PERSON = re.compile(r"\W*(i['’]?m|i am|my name|i work|i teach|soy|me llamo|trabajo) ")
 _INTRODUCTION = re.compile(r"(my name is|i work (as|at)|i teach|me llamo|mi nombre es|trabajo (como|de)|doy clases?) ")
 _PERSONAL = re.compile(
-    r"\b(i'?m|i am|i (?:work|teach|live|like|hate|prefer|use|want)|my|always|never|from now on|don'?t"
+    r"\b(i'?m|i am|i (?:work|teach|live|like|hate|prefer|use|want)|i|me|my|always|never|from now on|don'?t"
     r"|soy|trabajo|vivo|prefiero|me gusta|quiero|uso|mis?|siempre|nunca|a partir de ahora)\b"
 )
 
