@@ -9,6 +9,7 @@ from anthropic_server import Response, breaks_off, ends_early, fails, hangs, say
 from models.examples import EXPECTED, GOOD, TODAY, ask, request
 
 from repaso.models.budget import Spent, spent_on
+from repaso.settings import key_file
 
 
 def test_a_request_goes_out_with_its_schema_and_no_tools(start, server):
@@ -33,12 +34,22 @@ def test_the_tier_chooses_the_model_and_its_price(start, server, db):
     assert spent_on(db, TODAY) == Spent(12_000, pytest.approx(0.002))
 
 
-def test_the_key_in_the_settings_wins_over_the_environment(start, server, monkeypatch):
+def test_the_key_comes_from_the_settings_else_the_environment_else_its_file(start, server, monkeypatch):
+    key_file().parent.mkdir(parents=True)
+    key_file().write_text("from-file\n")
     monkeypatch.setenv("ANTHROPIC_API_KEY", "from-environment\n")
     server.otherwise = lambda body: says(GOOD)
     ask(start(api_key="from-settings"), "one")
     ask(start(api_key=""), "two")
-    assert server.keys == ["from-settings", "from-environment"]
+    monkeypatch.delenv("ANTHROPIC_API_KEY")
+    ask(start(api_key=""), "three")
+    assert server.keys == ["from-settings", "from-environment", "from-file"]
+
+
+def test_a_key_file_that_cannot_be_read_is_named(start):
+    key_file().mkdir(parents=True)
+    assert start().backend.problem() == ""
+    assert "anthropic-key cannot be read" in start(api_key="").backend.problem()
 
 
 @pytest.mark.parametrize("key", ["", "dummy…key", "two\nlines"])
@@ -121,4 +132,4 @@ def test_being_offline_postpones_and_records_no_call(start, db):
 def test_the_slow_libraries_are_not_imported_until_needed():
     code = "import sys, repaso.models.backends, repaso.models.client, repaso.models.prompts; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
-    assert not {"anthropic", "jinja2"} & set(loaded)
+    assert not {"anthropic", "httpx2", "jinja2"} & set(loaded)

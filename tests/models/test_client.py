@@ -16,7 +16,7 @@ from repaso.models.saved import FAILURES_KEPT
 
 
 class Scripted:
-    name, paid, judges = "scripted", False, True
+    name, paid, subscription, judges = "scripted", False, False, True
 
     def __init__(self, write):
         self.answer = lambda request: Answer(write(json.loads(request.material)["words"]))
