@@ -1,9 +1,24 @@
 from datetime import UTC, datetime, timedelta
+from typing import get_args
 
 import pytest
 
-from repaso.schedule import Setback, due, keep_setback, last_success, next_time, record_success, setback
-from repaso.settings import Settings
+from repaso.errors import UsageError
+from repaso.models.backends import make_backend
+from repaso.schedule import (
+    SUBSCRIPTIONS,
+    Setback,
+    due,
+    keep_setback,
+    last_success,
+    next_time,
+    pause,
+    paused_until,
+    record_success,
+    resume,
+    setback,
+)
+from repaso.settings import BackendName, Settings
 
 at = datetime.fromisoformat
 
@@ -92,3 +107,42 @@ def test_any_success_ends_the_back_off_and_reflect_has_no_period(db):
     record_success(db, scheduled(), "reflect", datetime.now(UTC))
     assert setback(db) is None
     assert last_success(db, "reflect") is None
+
+
+def test_weekly_only_has_one_sitting_a_week_and_folds_the_month_into_it(db):
+    settings, start = scheduled(weekly_only=True), at("2026-12-21T12:30Z")
+    tick(db, settings, start)
+    moments = [start + timedelta(hours=step) for step in range(21 * 24)]
+    assert {f"{now:%d %H:%M}": kinds for now in moments if (kinds := tick(db, settings, now))} == {
+        "27 03:30": ["daily", "weekly"],
+        "03 03:30": ["daily", "weekly", "monthly"],
+        "10 03:30": ["daily", "weekly"],
+    }
+    assert next_time(settings, "daily", start) == at("2026-12-27T03:30Z")
+    assert next_time(settings, "monthly", at("2027-01-02T12:00Z")) == at("2027-01-03T03:30Z")
+
+
+@pytest.mark.parametrize(("length", "hours"), [("90m", 1.5), ("2H", 2), ("3 days", 72), ("1w", 168), ("1h 30min", 1.5)])
+def test_a_pause_lasts_its_length_across_a_change_of_the_clocks(db, length, hours):
+    start = at("2026-10-24T23:30Z")
+    pause(db, start.astimezone(scheduled(timezone="Europe/Madrid").zone), length)
+    assert at(paused_until(db, start)) == (end := start + timedelta(hours=hours))
+    assert paused_until(db, end) is None
+
+
+def test_a_pause_without_a_length_lasts_until_resume(db):
+    pause(db, at("2026-12-25T12:00Z"))
+    assert paused_until(db, at("2036-12-25T12:00Z"))
+    resume(db)
+    assert paused_until(db, at("2026-12-25T12:00Z")) is None
+
+
+@pytest.mark.parametrize("length", ["", "2", "-2h", "0m", "2 months", "soon", "99999999w"])
+def test_a_length_that_cannot_be_read_is_refused(db, length):
+    with pytest.raises(UsageError, match="90m, 2h"):
+        pause(db, at("2026-12-25T12:00Z"), length)
+
+
+def test_the_subscriptions_are_those_that_the_backends_say():
+    backends = [make_backend(Settings(model={"backend": name})) for name in get_args(BackendName)]
+    assert {backend.name for backend in backends if backend.subscription} == set(SUBSCRIPTIONS)

@@ -2,9 +2,11 @@ import json
 import sys
 
 import pytest
+from anthropic_server import AnthropicServer, says
 
 from repaso.daemon import child
 from repaso.daemon.alarm import Stopped
+from repaso.settings import Settings, settings_file
 from repaso.state.lock import BUSY, hold
 
 STUBBORN = """
@@ -68,3 +70,14 @@ def test_a_run_that_takes_too_long_is_a_failure(run, monkeypatch):
 def test_a_missing_interpreter_is_a_failure(monkeypatch, home):
     monkeypatch.setattr(child, "REPASO", [str(home / "python")])
     assert "could not be started" in child.run_repaso(["decide"], lambda: None).problem
+
+
+def test_old_settings_reach_the_child_with_their_key(db):
+    settings_file().parent.mkdir(parents=True)
+    settings_file().write_text("[broken")
+    with AnthropicServer() as server:
+        server.script(says({"ready": True}))
+        old = Settings(model={"backend": "anthropic", "base_url": server.url, "api_key": "dummy"})
+        assert child.run_repaso(["probe"], lambda: None, old).outcome == {"problem": "", "denied": []}
+    assert server.keys == ["dummy"]
+    assert child.run_repaso(["decide"], lambda: None, old).ending == "done"

@@ -1,5 +1,6 @@
 """Days of the daemon's life on a scripted clock. The runs are scripted too; test_process.py has real ones."""
 
+import os
 from datetime import UTC, datetime, timedelta
 from itertools import pairwise
 
@@ -9,20 +10,22 @@ from structlog.testing import capture_logs
 from repaso.clock import Clock
 from repaso.daemon.child import Result
 from repaso.daemon.duties import Duties
-from repaso.schedule import KINDS, record_success, setback
+from repaso.daemon.probe import ask_for_probe, last_probe
+from repaso.schedule import KINDS, pause, record_success, setback
 from repaso.settings import Settings
 from repaso.state.lock import hold
 
 
 class Life:
     def __init__(self, db):
-        self.db, self.settings = db, Settings()
+        self.db = db
         self.now = datetime.fromisoformat("2026-12-28T12:00Z")
         self.result = Result("done")
         self.restart()
         self.live(60)
 
-    def restart(self):
+    def restart(self, **settings):
+        self.settings = Settings(**settings)
         self.duties = Duties(self.db, self.settings, self._run)
 
     def live(self, minutes):
@@ -131,3 +134,57 @@ def test_a_warning_is_logged_once(life, home):
     life.result = Result("done", outcome={"warnings": ["a.jsonl is in no known format."]})
     assert len(life.live(30)) > 1
     assert [line["event"] for line in life.logged] == ["a.jsonl is in no known format."]
+
+
+def test_a_pause_outlasts_a_restart_and_holds_all_but_ticked_boxes(life, home):
+    pause(life.db, life.now, "1d")
+    life.restart()
+    write(home / ".claude/projects/shop/a.jsonl", "{}")
+    write(home / "agent-memory/proposals/latest.md", "- [x] Approve a1b2c3\n")
+    assert life.live(24 * 60 + 1) == [(0, "decide"), (24 * 60, "daily")]
+    assert [line["event"] for line in life.logged] == ["Paused", "Resumed", "Due: daily"]
+
+
+def test_weekly_only_starts_nothing_before_the_sitting(life, home):
+    life.restart(schedule={"weekly_only": True})
+    write(home / ".claude/projects/shop/a.jsonl", "{}")
+    life.now = datetime.fromisoformat("2027-01-03T02:30Z")
+    assert life.live(120) == [(60, "monthly")]
+
+
+def work(life, file, minutes):
+    """A conversation changes every ten minutes, and the daemon is restarted as often."""
+    runs = []
+    for start in range(0, minutes, 10):
+        write(file, "{}")
+        os.utime(file, (life.now.timestamp(),) * 2)
+        life.restart(model={"backend": "claude-cli"})
+        runs += [(start + minute, name) for minute, name in life.live(10)]
+    return runs
+
+
+def test_on_a_subscription_cycles_wait_until_the_person_has_stopped(life, home):
+    life.now += timedelta(days=1)
+    assert work(life, home / ".claude/projects/shop/a.jsonl", 120) == []
+    assert life.live(21) == [(20, "daily")]
+
+
+def test_they_do_not_wait_for_ever_nor_for_a_file_dated_ahead(life, home):
+    life.now += timedelta(days=1)
+    assert work(life, home / ".claude/projects/shop/a.jsonl", 13 * 60) == [(12 * 60, "daily")]
+    life.now += timedelta(days=1)
+    os.utime(home / ".claude/projects/shop/a.jsonl", (life.now.timestamp() + 86400,) * 2)
+    assert life.live(1) == [(0, "daily")]
+
+
+def test_a_probe_comes_first_and_is_repeated_when_it_may_be_out_of_date(life):
+    life.now += timedelta(days=1)
+    ask_for_probe(life.db)
+    life.result = Result("failed", "Not logged in.")
+    assert life.live(1) == [(0, "probe"), (0, "daily")]
+    assert last_probe(life.db).problem == "Not logged in."
+    life.result = Result("done")
+    assert life.live(4) == [(0, "daily"), (1, "probe")]
+    assert last_probe(life.db).problem == ""
+    life.restart(model={"backend": "local"})
+    assert [name for _, name in life.live(5)].count("probe") == 1

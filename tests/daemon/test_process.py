@@ -24,6 +24,10 @@ class Daemon:
         self.settings.parent.mkdir(parents=True)
         self.settings.write_text(SETTINGS)
         (home / "chats").mkdir()
+        # In place of the real desktop's.
+        (home / "notify-send").write_text('#!/bin/sh\necho "$@" >> "$HOME/shown"\n')
+        (home / "notify-send").chmod(0o755)
+        os.environ["PATH"] = f"{home}:{os.environ['PATH']}"
 
     def start(self, **variables):
         with (self.home / "stderr").open("w") as stderr:
@@ -83,15 +87,16 @@ def test_a_cycle_lands_and_a_ticked_box_is_applied(daemon):
     assert (events[0], events[-1]) == ("Started", "Stopped") and "cycle" in events
 
 
-def test_broken_settings_hold_the_runs_until_they_are_mended(daemon):
+def test_on_broken_settings_the_runs_go_on_with_the_old_ones(daemon):
     daemon.start()
     daemon.until(lambda: "Started" in daemon.log())
-    daemon.settings.write_text(SETTINGS + 'dayly = "05:10"\n')
+    daemon.settings.write_text('[schedule]\ndayly = "05:10"\n')
     daemon.until(lambda: 'Did you mean "daily"?' in daemon.log())
     daemon.hear("monday", "Remember that deploys go out on Fridays.")
-    daemon.settings.write_text(SETTINGS + 'daily = "05:10"\n')
     daemon.until(lambda: daemon.committed("go out on Fridays"))
-    assert re.search("Settings reloaded.*05:10", daemon.log())
+    daemon.settings.write_text(SETTINGS + 'daily = "05:10"\n')
+    daemon.until(lambda: re.search("Settings reloaded.*05:10", daemon.log()))
+    assert daemon.log().count("go on with the old ones") == (daemon.home / "shown").read_text().count("old ones") == 1
 
 
 def test_broken_settings_at_the_start_are_named(daemon):
@@ -110,6 +115,6 @@ def test_systemd_hears_that_it_is_ready_and_alive(daemon):
 
 
 def test_the_daemon_loads_nothing_that_only_a_run_needs():
-    script = "import sys, repaso.daemon; print(*sys.modules)"
+    script = "import sys, repaso.cli.commands, repaso.daemon.process; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
-    assert not {"anthropic", "git", "repaso.cycles", "repaso.proposals", "repaso.runner"} & set(loaded)
+    assert not {"anthropic", "git", "repaso.models", "repaso.cycles", "repaso.proposals", "repaso.runner"} & set(loaded)

@@ -58,6 +58,8 @@ def _serve_until_changed(settings: Settings, alarm: Alarm, greeting: str) -> Set
                 if str(error) != mistake:
                     log.error(f"The settings have a mistake, so cycles go on with the old ones. {error}")
                     notices.settings_broke(clock)
+                if not mistake:
+                    keep_setback(db, None)  # A run that was just starting may have failed on the file.
                 mistake = str(error)
                 continue
             if mistake:

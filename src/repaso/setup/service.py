@@ -16,7 +16,7 @@ from repaso.language import t
 from repaso.settings import Settings, key_file, settings_file
 from repaso.setup.config_file import keep_key
 from repaso.setup.launchd import Launchd
-from repaso.setup.service_environment import UNWRITABLE, part_secrets, secrets_file, shell_variables
+from repaso.setup.service_environment import UNWRITABLE, default_folders, part_secrets, secrets_file, shell_variables
 from repaso.setup.service_health import problems_of
 from repaso.setup.service_manager import MARK, Manager, Unit
 from repaso.setup.systemd import Systemd
@@ -126,7 +126,7 @@ def _variables(manager: Manager, settings: Settings) -> dict[str, str]:
     """The shell's, over those of a file made by hand: one of these may be an exclusion, which must not lapse."""
     copy = _hand_made_copy(manager)
     own = _hand_made(manager) or (copy.read_bytes() if copy.exists() else b"")
-    variables = manager.parse(own).variables | shell_variables()
+    variables = default_folders() | manager.parse(own).variables | shell_variables()
     if settings.model.backend == "anthropic":
         variables.pop("REPASO_MODEL__API_KEY", None)  # It goes to the key file.
     return variables

@@ -40,6 +40,11 @@ def shell_variables() -> dict[str, str]:
     return variables | {"HOME": str(Path.home()), "USER": os.environ.get("USER") or _user(), "PATH": _path()}
 
 
+def default_folders() -> dict[str, str]:
+    """For a shell that names none. The manager may name others, which would lead the service to other settings."""
+    return {"XDG_CONFIG_HOME": str(Path.home() / ".config"), "XDG_DATA_HOME": str(Path.home() / ".local/share")}
+
+
 def part_secrets(variables: Mapping[str, str]) -> tuple[dict[str, str], dict[str, str]]:
     """Those for the unit, and those for the secrets file. A doubtful one goes there, where it works just as well."""
     secrets = {name: value for name, value in variables.items() if _is_secret(name, value)}

@@ -62,6 +62,10 @@ class Systemd:
     def forget(self) -> None:
         attempt(*_SYSTEMCTL, "daemon-reload")
         attempt(*_SYSTEMCTL, "reset-failed", _UNIT)
+        units = self.file().parent
+        for folder in (units / "default.target.wants", units, units.parent):
+            with suppress(OSError):
+                folder.rmdir()  # Only an empty one.
 
     def notes(self) -> list[str]:
         if (attempt("loginctl", "show-user", str(os.getuid()), "--property=Linger") or "").strip() == "Linger=yes":

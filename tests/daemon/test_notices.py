@@ -1,0 +1,110 @@
+"""Days of notifications on a scripted clock, shown by a scripted notify-send."""
+
+import os
+import shutil
+from datetime import UTC, timedelta
+
+import pytest
+from world import add
+
+from repaso.clock import Clock
+from repaso.daemon.desktop import send
+from repaso.daemon.notices import FAILURES, Notices
+from repaso.schedule import Setback, keep_setback, pause
+from repaso.settings import Settings
+
+
+class Desktop:
+    def __init__(self, world, db):
+        self.world, self.db, self.bin = world, db, world.home / "bin"
+        self.bin.mkdir()
+        for name in ("git", "env"):
+            (self.bin / name).symlink_to(shutil.which(name))
+        os.environ["PATH"] = str(self.bin)
+        self.install("notify-send")
+
+    def install(self, name, status=0):
+        (self.bin / name).write_text(f"""#!/bin/sh\nprintf '%s\\0' "$@" >> "$HOME/{name}"\nexit {status}\n""")
+        (self.bin / name).chmod(0o755)
+
+    def arguments(self, name="notify-send"):
+        (file := self.world.home / name).touch()
+        given = file.read_text().split("\0")[:-1]
+        file.unlink()
+        return given
+
+    def queue(self, *rules, **more):
+        self.world.apply(*(add("USER.md", f"- {rule}", self.world.say(rule), **more) for rule in rules))
+
+    def live(self, hours, **interface):
+        """What was shown, by day and hour. The daemon is restarted every hour."""
+        shown = {}
+        for _ in range(hours):
+            Notices(self.db, Settings(interface=interface)).tick(Clock(UTC, self.world.now))
+            shown |= {f"{self.world.now:%d %H}": text for text in self.arguments()[3::4]}
+            self.world.wait(hours=1)
+        return shown
+
+
+@pytest.fixture
+def desktop(world, db):
+    return Desktop(world, db)
+
+
+def test_a_waiting_change_is_told_once_by_day_and_again_after_a_week(desktop):
+    desktop.world.wait(hours=18)
+    desktop.queue("Always answer in metric units.")
+    text = "1 change waits for your yes or no. See it with: repaso review"
+    assert desktop.live(8 * 24) == {"06 08": text, "13 08": text}
+
+
+def test_a_second_change_waits_for_the_next_day_and_a_group_counts_as_one(desktop):
+    desktop.queue("Always answer in metric units.")
+    assert list(desktop.live(2)) == ["05 09"]
+    desktop.queue("Never use emoji with me.", "I prefer short paragraphs.", group="style")
+    assert desktop.live(48) == {"06 08": "2 changes wait for your yes or no. See them with: repaso review"}
+
+
+def test_failing_is_told_once_it_has_lasted_and_before_the_queue(desktop):
+    keep_setback(desktop.db, Setback(FAILURES - 1, "Offline.", ""))
+    assert desktop.live(24) == {}
+    keep_setback(desktop.db, Setback(FAILURES, "Offline.", ""))
+    desktop.queue("Always answer in metric units.")
+    assert {time: text[:8] for time, text in desktop.live(72).items()} == {"06 09": "Cycles k", "07 08": "1 change"}
+
+
+def test_nothing_is_shown_when_switched_off_or_paused(desktop):
+    desktop.queue("Always answer in metric units.")
+    assert desktop.live(24, notifications=False) == {}
+    pause(desktop.db, desktop.world.now, "2d")
+    assert list(desktop.live(72)) == ["08 09"]
+
+
+def test_one_that_could_not_be_shown_is_tried_again_each_hour(desktop):
+    desktop.queue("Always answer in metric units.")
+    desktop.install("notify-send", status=1)
+    notices = Notices(desktop.db, Settings())
+    for minute in range(90):
+        notices.tick(Clock(UTC, desktop.world.now + timedelta(minutes=minute)))
+    assert desktop.arguments().count("repaso") == 2
+
+
+def test_broken_settings_are_told_at_once_and_once_a_day(desktop):
+    desktop.queue("Always answer in metric units.")
+    desktop.live(14)
+    for _ in range(2):
+        Notices(desktop.db, Settings()).settings_broke(Clock(UTC, desktop.world.now))
+    (text,) = desktop.arguments()[3::4]
+    assert "old ones" in text
+
+
+def test_text_stays_text_on_either_desktop_and_none_is_no_error(desktop):
+    title, text = "-t", '<b>" & (do shell script "x") \\n'
+    assert send(title, text)
+    assert desktop.arguments()[1:] == ["--", title, '&lt;b&gt;" &amp; (do shell script "x") \\\\n']
+    (desktop.bin / "notify-send").unlink()
+    assert not send(title, text)
+    desktop.install("osascript")
+    assert send(title, text)
+    _, script, *rest = desktop.arguments("osascript")
+    assert rest == ["--", title, text] and "shell" not in script
