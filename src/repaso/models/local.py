@@ -94,7 +94,7 @@ class Local:
 
     def _fault(self, completion: Completion) -> str:
         if not completion.ended and completion.usage.output_tokens >= self._settings.reply_tokens:
-            return "The reply was cut off at its limit. Raise reply_tokens under [model]."
+            return "The reply was cut off. Raise reply_tokens under [model]; if it repeats itself, use a larger model."
         # To go on past the end of its context, a server drops the start of the request.
         if not completion.ended or 0 < self._chat.context < completion.usage.tokens:
             return f"The model's context ran full before the end of its reply. {self._make_room()}"

@@ -10,7 +10,6 @@ from repaso.settings import ModelSettings
 Messages = list[dict[str, str]]
 
 CHARACTERS_PER_TOKEN = 3
-_TEMPERATURE = 0.2  # The servers' own 0.8 makes for loose quotes; at 0, small models repeat themselves without end.
 
 
 @dataclass(frozen=True)
@@ -39,7 +38,7 @@ class Ollama:
                 self.context = min(self.context, longest or self.context)
 
     def complete(self, messages: Messages, schema: dict[str, Any]) -> Completion:
-        options = {"num_ctx": self.context, "num_predict": self._settings.reply_tokens, "temperature": _TEMPERATURE}
+        options = {"num_ctx": self.context, "num_predict": self._settings.reply_tokens}
         body = {"model": self._model, "messages": messages, "format": schema, "options": options, "stream": False}
         # Newer versions then refuse a prompt that is too long. Older ones cut it all the same.
         whole = {"truncate": False, "shift": False}
@@ -66,7 +65,6 @@ class LlamaCpp:
             "messages": messages,
             "response_format": {"type": "json_schema", "json_schema": {"name": "reply", "schema": schema}},
             "max_tokens": self._settings.reply_tokens,
-            "temperature": _TEMPERATURE,
         }
         match self._server.call("/v1/chat/completions", body, self._settings.timeout_seconds):
             case {
