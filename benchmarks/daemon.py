@@ -15,9 +15,9 @@ import time
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-# Five idle minutes settle sooner than the default 30, and the daemon looks for conversations just as often.
-SETTINGS = '[conversations]\nfolders = ["~/chats"]\n[schedule]\nidle_minutes = 5\n[interface]\nnotifications = false\n'
-SETTLING_SECONDS = 5 * 60 + 40  # After its start, it runs reflect once more when all conversations have gone idle.
+# One idle minute settles sooner than the default 30. It errs on the costly side: the daemon looks five times as often.
+SETTINGS = '[conversations]\nfolders = ["~/chats"]\n[schedule]\nidle_minutes = 1\n[interface]\nnotifications = false\n'
+SETTLING_SECONDS = 180  # It runs reflect until the conversations, and what its first run made of them, are idle.
 
 
 def furnish(home: Path, conversations: int) -> None:
@@ -41,7 +41,7 @@ def megabytes(pid: int, name: str) -> float:
     return int(status[name].split()[0]) * 1024 / 1e6
 
 
-def main(seconds: int = 600, conversations: int = 2000) -> None:
+def main(seconds: int = 240, conversations: int = 2000) -> None:
     with tempfile.TemporaryDirectory() as home:
         furnish(Path(home), conversations)
         environment = {"HOME": home, "PATH": "/usr/local/bin:/usr/bin:/bin", "TZ": "UTC"}

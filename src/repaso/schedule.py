@@ -96,6 +96,7 @@ def pause(db: Database, now: datetime, length: str | None = None) -> str:
     """Returns when the pause ends. It takes the place of any earlier one."""
     until = FOR_EVER if length is None else stamp(now.astimezone(UTC) + _duration(length))
     keep_fact(db, "paused-until", until)
+    keep_giving_way(db, None)  # Or the pause would use up the daemon's patience.
     return until
 
 
