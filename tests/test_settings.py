@@ -9,7 +9,8 @@ from pathlib import Path
 import pytest
 
 from repaso.errors import UsageError
-from repaso.settings import SECTIONS, Settings, load_settings, settings_file
+from repaso.places import settings_file
+from repaso.settings import SECTIONS, Settings, load_settings
 
 EXAMPLE = Path(__file__).parents[1] / "config.example.toml"
 

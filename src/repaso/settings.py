@@ -16,22 +16,17 @@ from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, Settings
 
 from repaso.errors import UsageError
 from repaso.files import tidy_path
+from repaso.places import default_memory, default_state, expanded, settings_file
 
 BackendName = Literal["rules", "anthropic", "claude-cli", "codex-cli", "local", "handoff"]
 Weekday = Literal["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
 
 
-def _xdg(variable: str, default: str) -> Path:
-    given = Path(os.environ.get(variable, ""))
-    return (given if given.is_absolute() else Path.home() / default) / "repaso"
-
-
 def _absolute(path: Path) -> Path:
     # A relative path would name one folder in a terminal and another under the service.
-    expanded = Path(os.path.expanduser(os.path.expandvars(path)))  # noqa: PTH111 (Path's raises for an unknown user)
-    if not expanded.is_absolute():
+    if not expanded(path).is_absolute():
         raise ValueError("give a path that starts with / or ~/")
-    return expanded
+    return expanded(path)
 
 
 def _time_of_day(value: object) -> object:
@@ -62,9 +57,9 @@ class Section(BaseModel):
 
 
 class PathSettings(Section):
-    memory: Folder = Field(default_factory=lambda: Path.home() / "agent-memory")
-    state: Folder = Field(default_factory=lambda: _xdg("XDG_DATA_HOME", ".local/share"))
-    prompts: Folder = Field(default_factory=lambda: _xdg("XDG_CONFIG_HOME", ".config") / "prompts")
+    memory: Folder = Field(default_factory=default_memory)
+    state: Folder = Field(default_factory=default_state)
+    prompts: Folder = Field(default_factory=lambda: settings_file().with_name("prompts"))
 
 
 class ConversationSettings(Section):
@@ -157,10 +152,6 @@ class Settings(BaseSettings):
 
 
 SECTIONS: dict[str, Any] = {name: field.annotation for name, field in Settings.model_fields.items()}
-
-
-def settings_file() -> Path:
-    return _xdg("XDG_CONFIG_HOME", ".config") / "config.toml"
 
 
 def key_file() -> Path:

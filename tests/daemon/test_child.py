@@ -6,7 +6,8 @@ from anthropic_server import AnthropicServer, says
 
 from repaso.daemon import child
 from repaso.daemon.alarm import Stopped
-from repaso.settings import Settings, settings_file
+from repaso.places import settings_file
+from repaso.settings import Settings
 from repaso.state.lock import BUSY, hold
 
 STUBBORN = """

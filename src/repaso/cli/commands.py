@@ -4,7 +4,23 @@ from typing import Annotated
 
 import typer
 
-from repaso.cli import conversations, cycles, daemon, demo, init, log, reports, review, service, upkeep
+from repaso.cli import (
+    connect,
+    conversations,
+    cycles,
+    daemon,
+    demo,
+    init,
+    log,
+    recall,
+    remind,
+    reports,
+    review,
+    search,
+    service,
+    start,
+    upkeep,
+)
 
 app = typer.Typer(
     help="Keeps your AI agents' Markdown memory true and small, from the conversations they saved.",
@@ -17,12 +33,14 @@ app = typer.Typer(
 _GROUPS = {
     "Every week": (cycles.run, review.review, log.log, cycles.undo, reports.status),
     "Decide by id": (cycles.approve, cycles.reject, cycles.apply),
-    "Look closer": (reports.why, reports.stats, conversations.messages, conversations.ingest),
+    "For your agents": (connect.connect, connect.disconnect, start.wake, recall.recall, recall.mcp),
+    "Look closer": (search.search, reports.why, reports.stats, conversations.messages, conversations.ingest),
     "Set up": (demo.demo, init.init, upkeep.doctor, daemon.pause, daemon.resume, daemon.daemon, upkeep.uninstall),
 }
 for group, commands in _GROUPS.items():
     for command in commands:
         app.command(rich_help_panel=group)(command)
+app.add_typer(remind.app, name="remind", rich_help_panel="Every week")
 app.add_typer(service.app, name="service", rich_help_panel="Set up")
 app.command(hidden=True)(cycles.decide)
 app.command(hidden=True)(daemon.probe)

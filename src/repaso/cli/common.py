@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import date, datetime, tzinfo
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from repaso.proposals.workspace import Workspace
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+AgentName = Literal["claude-code", "codex", "gemini-cli", "opencode", "openclaw"]
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Show what would happen. Changes no memory, calls no model.")]
 
 

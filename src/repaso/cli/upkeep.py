@@ -33,7 +33,8 @@ def doctor(as_json: AsJson = False) -> None:
 
 def uninstall(as_json: AsJson = False) -> None:
     """Remove the service and all wiring. Your memory stays."""
-    from repaso.settings import PathSettings, load_settings, settings_file
+    from repaso.places import settings_file
+    from repaso.settings import PathSettings, load_settings
     from repaso.setup import service
     from repaso.state.lock import is_held
 

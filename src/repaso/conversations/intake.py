@@ -15,6 +15,7 @@ from repaso.conversations.exclusions import Exclusions
 from repaso.conversations.message import Message, Speaker, conversation_id, digest, message_id
 from repaso.conversations.text import clean, clean_path
 from repaso.files import tidy_path
+from repaso.injection import without_injected
 
 if TYPE_CHECKING:
     from repaso.settings import Settings
@@ -80,7 +81,7 @@ class Intake:
     ) -> str:
         """Archive a message, unless it is empty or excluded. Returns its id in any case."""
         id = message_id(self.agent, key)
-        if not self.excludes(place) and (text := clean(text).strip()):
+        if not self.excludes(place) and (text := clean(without_injected(text)).strip()):
             conversation, project = self._conversation(place), place.project and clean_path(place.project)
             source_id, name = source_id and clean(source_id), name and clean(name)
             message = Message(id, source_id, self.agent, conversation, project, _stamp(place), speaker, text, name)
@@ -90,7 +91,7 @@ class Intake:
     def differs(self, key: str, text: str) -> bool:
         """Whether the message with this key has been archived with other words."""
         archived = self.batch.text_of(message_id(self.agent, key))
-        return archived is not None and clean(archived) != clean(text).strip()
+        return archived is not None and clean(archived) != clean(without_injected(text)).strip()
 
     def saw(self, place: Place, call: str, paths: Iterable[str]) -> None:
         """The agent read these files, which come from `file_reads` and so are absolute and redacted."""

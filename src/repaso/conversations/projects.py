@@ -2,15 +2,18 @@
 
 import re
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from repaso.state.database import Database
 from repaso.words import slug
+
+if TYPE_CHECKING:
+    from repaso.state.database import Database
 
 _WORKTREES = re.compile(r"/(?:\.worktrees|\.claude/worktrees)/.*")
 
 
 class Projects:
-    def __init__(self, db: Database) -> None:
+    def __init__(self, db: "Database") -> None:
         self._db = db
 
     def name(self, folder: str | None) -> str:
@@ -24,7 +27,7 @@ class Projects:
         return {row[0] for row in self._db.execute("SELECT name FROM projects")}
 
     def _register(self, folder: str) -> str:
-        root = _root_of(folder)
+        root = root_of(folder)
         sibling = self._db.execute("SELECT name FROM projects WHERE root = ?", (str(root),)).fetchone()
         name = sibling[0] if sibling else self._free_name(root)
         self._db.execute("INSERT OR IGNORE INTO projects VALUES (?, ?, ?)", (folder, str(root), name))
@@ -37,7 +40,7 @@ class Projects:
         return next(name for name in choices if name not in taken)
 
 
-def _root_of(folder: str) -> Path:
+def root_of(folder: str) -> Path:
     path = Path(_WORKTREES.sub("", folder.replace("\\", "/")))
     for candidate in (path, *path.parents) if path.is_absolute() else ():
         if candidate in (Path.home(), Path("/")):

@@ -9,13 +9,14 @@ from typing import Literal
 
 from msgspec import Struct
 
+from repaso.agents import IMPORT
 from repaso.conversations.archive import is_excluded
 from repaso.conversations.message import Message, conversation_id, digest
 from repaso.cycles.backlog import learning_since
 from repaso.cycles.changes import Quote, completed, evidence_of
 from repaso.cycles.view import Task, View, within
 from repaso.language import t, tn
-from repaso.memory.agent_files import IMPORT, personal_files
+from repaso.memory.agent_files import personal_files
 from repaso.memory.layout import PROFILE, RULES, USER, WHO_I_AM, has_type
 from repaso.memory.links import without_links
 from repaso.memory.markdown import append, statements

@@ -11,9 +11,8 @@ from datetime import timedelta
 from itertools import filterfalse
 
 from repaso.cycles.activity import Activity
-from repaso.cycles.journal import is_filler
 from repaso.memory.draft import Draft
-from repaso.memory.layout import Role, day_of, month_file
+from repaso.memory.layout import Role, day_of, is_filler, month_file
 from repaso.memory.links import without_links
 from repaso.memory.markdown import statements
 from repaso.proposals.checks import check_text

@@ -73,10 +73,6 @@ def journal_item(
     )
 
 
-def is_filler(line: str) -> bool:
-    return bool(re.fullmatch(r"An active day\.|Active in [\w, -]+\.", line))
-
-
 def mark_active_days(messages: list[Message], after: Aftermath) -> Iterator[Item]:
     """A day with nothing to note still gets its file, so that a missing file always means a day not yet read."""
     projects = defaultdict(set)

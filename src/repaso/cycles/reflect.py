@@ -39,6 +39,7 @@ class Due(Struct):
     task: str
     date: Annotated[str, Meta(description="YYYY-MM-DD")]
     owner: Literal["person", "agent"] = "person"
+    every: Annotated[str, Meta(description='If it recurs: "day", "monday", "2 weeks", "month", "year".')] = ""
 
 
 class Entry(Struct, kw_only=True):
@@ -86,8 +87,8 @@ def propose(ws: Workspace, questions: Questions) -> Proposal:
 
 
 def _at_once(entry: Entry, said: Item, view: View, ws: Workspace) -> Iterator[Item]:
-    if entry.reminder:
-        yield reminders.reminder_item(said, entry.reminder.task, entry.reminder.date, entry.reminder.owner, view.draft)
+    if due := entry.reminder:
+        yield reminders.reminder_item(said, due.task, due.date, due.owner, due.every, view.draft)
     if entry.rule and entry.kind != "habit":
         current, text = one_line(entry.rule.replaces), one_line(entry.rule.text)
         path = USER if current and occurrences(view.draft.text(USER), current) else RULES

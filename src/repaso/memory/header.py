@@ -7,9 +7,6 @@ from datetime import date
 from functools import lru_cache
 from typing import Any
 
-import frontmatter
-import yaml
-
 BOM = "\ufeff"
 _BLOCK = re.compile(
     r"\ufeff?---[ \t]*\r?\n(?:(?=[ \t]*(?:#|[\"']?[\w-][^:\n]*:)|\s*\n)(?s:.*?)\n)??---[ \t]*(?:\r?\n|\Z)"
@@ -51,6 +48,10 @@ def _fields_by_line(header: str) -> list[tuple[str, str]]:
 
 @lru_cache(maxsize=20_000)
 def _parse(header: str) -> Mapping[str, Any]:
+    # Imported late: wake needs the rest of this file, and has no time for these.
+    import frontmatter
+    import yaml
+
     try:
         fields: dict[str, Any] = frontmatter.parse(header)[0]
     except (yaml.YAMLError, ValueError, TypeError, RecursionError):

@@ -13,7 +13,10 @@ RULES = "AGENTS.md"
 OBSERVATIONS = "observations.md"
 REMINDERS = "reminders.md"
 RELATIONSHIP = "relationship.md"
-PROFILE = (USER, "SOUL.md", "IDENTITY.md", RULES, "HEARTBEAT.md")
+TOOLS, SOUL, IDENTITY, HEARTBEAT = "TOOLS.md", "SOUL.md", "IDENTITY.md", "HEARTBEAT.md"
+PROFILE = (USER, SOUL, IDENTITY, RULES, HEARTBEAT)
+# What every agent has in every conversation, in the order in which it gets them.
+SHARED = (RULES, SOUL, TOOLS, IDENTITY, USER)
 
 # Sections that code looks after.
 NOW, POINTERS, WHO_I_AM, STORY, RELATED = "Now", "Notes", "Who I am", "Story", "Related"
@@ -21,17 +24,17 @@ THE_PERSONS, THE_AGENTS = "For me", "For the agent"
 
 TITLES = {
     USER: "About me",
-    "SOUL.md": "The agent's character",
-    "IDENTITY.md": "The agent's identity",
+    SOUL: "The agent's character",
+    IDENTITY: "The agent's identity",
     RULES: "How to work with me",
-    "HEARTBEAT.md": "Regular checks",
+    HEARTBEAT: "Regular checks",
     WORKING: "Working memory",
-    "TOOLS.md": "Tools and machines",
+    TOOLS: "Tools and machines",
     OBSERVATIONS: "Observations",
     REMINDERS: "Reminders",
     RELATIONSHIP: "How we work together (inferred)",
 }
-STARTER_FILES = (*PROFILE, WORKING, "TOOLS.md")
+STARTER_FILES = (*PROFILE, WORKING, TOOLS)
 
 
 class Role(StrEnum):
@@ -118,6 +121,11 @@ def day_of(path: str) -> date | None:
 
 def day_file(day: date) -> str:
     return f"journal/{day}.md"
+
+
+def is_filler(line: str) -> bool:
+    """What a day's file says when nothing was worth noting."""
+    return bool(re.fullmatch(r"An active day\.|Active in [\w, -]+\.", line))
 
 
 def week_file(week: str) -> str:

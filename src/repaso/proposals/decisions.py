@@ -6,7 +6,7 @@ from repaso.errors import RepasoError, TryLater, UsageError
 from repaso.memory.draft import Draft
 from repaso.memory.store import Unusable
 from repaso.proposals.checks import check_text
-from repaso.proposals.item import Basis, Record, Refusal, Status
+from repaso.proposals.item import Basis, Item, Record, Refusal, Status
 from repaso.proposals.labels import labelled
 from repaso.proposals.log import Cycle
 from repaso.proposals.reversal import reverse
@@ -62,6 +62,19 @@ def reject(ws: Workspace, ids: Sequence[str]) -> Cycle:
             record.settle(Status.REJECTED, "You rejected it.")
             ws.ledger.save(cycle.id, record)
             ws.ledger.dismiss(record.id, ws.clock.stamp())
+    return cycle
+
+
+def order(ws: Workspace, kind: str, item: Item) -> Cycle:
+    """A change that the person typed as a command, which is its own evidence."""
+    record = Record(item, Status.DEFERRED, basis=Basis.TOLD, text=item.proposed)
+    try:
+        check_text(item.proposed)
+    except Refusal as refusal:
+        raise UsageError(f"That text cannot be used, and nothing was changed. {refusal}") from None
+    with transaction(ws.db):
+        cycle = _begin(ws, kind)
+        ws.ledger.enter(cycle.id, record)
     return cycle
 
 

@@ -18,12 +18,15 @@ from repaso.models.client import Client
 from repaso.models.handoff import Handoff, withdraw_requests
 from repaso.proposals.apply import carry_out
 from repaso.proposals.home import ensure_home
+from repaso.proposals.item import units
 from repaso.proposals.log import Cycle
 from repaso.proposals.precedent import notice_hand_edits
 from repaso.proposals.questions import Paused, Questions
 from repaso.proposals.ticks import week_path
 from repaso.proposals.verify import Proposal, verify
 from repaso.proposals.workspace import Workspace, rehearsal
+from repaso.recall.preparation import prepare
+from repaso.recall.withheld import withheld_lines
 from repaso.runner.outcome import Outcome
 from repaso.state.database import transaction
 from repaso.state.lock import hold
@@ -68,11 +71,17 @@ class Session:
         ws, outcome = self.ws, self.outcome
         cycle.week = week_of(ws.clock.today())
         ws.log.update(cycle, cycle.phase, cycle.status, cycle.problem)
+        self.prepare_wake()  # Ahead of the writes, so that no line is ever given back for want of being listed.
         outcome.postponed = carry_out(cycle, ws) or outcome.postponed
         outcome.proposal = None if outcome.dry_run else ws.store.root / week_path(cycle.week)
         draft = Draft(ws.store)
         ws.log.keep_start_size(cycle.week, sum(len(draft.text(path)) for path in STARTER_FILES))
         self._report(cycle)
+
+    def prepare_wake(self) -> None:
+        ws = self.ws
+        if not self.outcome.dry_run:
+            prepare(ws.db, ws.settings, ws.clock, withheld=withheld_lines(ws), queued=len(units(ws.ledger.queue())))
 
     def withdraw_requests(self) -> None:
         """A handoff request that is still wanted is written again when its cycle resumes."""
@@ -110,7 +119,10 @@ def open_session(real: Workspace, dry_run: bool = False, backend: Backend | None
         # In the middle of a rebase, the files are not as the person means them to be.
         if not ws.store.repository.obstacle():
             notice_hand_edits(ws, Draft(ws.store))
-        yield session
+        try:
+            yield session
+        finally:
+            session.prepare_wake()
         if session.unsent:
             session.outcome.unsent = client.estimate(session.unsent)
             distinct = {request.key: request for request in session.unsent}.values()

@@ -10,7 +10,7 @@ from repaso.agents import AGENTS
 from repaso.conversations.ingest import ingest
 from repaso.conversations.readers import READERS
 from repaso.files import tidy_path
-from repaso.memory.agent_files import read_text
+from repaso.places import read_text
 from repaso.proposals.workspace import Workspace
 from repaso.setup.findings import Finding, advice, explained, problem
 

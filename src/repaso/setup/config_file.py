@@ -5,7 +5,8 @@ from collections.abc import Mapping
 import tomlkit
 
 from repaso.files import write_atomically
-from repaso.settings import key_file, settings_file, settings_text
+from repaso.places import settings_file
+from repaso.settings import key_file, settings_text
 
 _OPENING = "# repaso's settings. config.example.toml, in repaso's source, explains them all.\n"
 

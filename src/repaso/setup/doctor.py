@@ -11,9 +11,10 @@ from repaso.cycles.backlog import read_by_rules_alone, relearning_offer
 from repaso.errors import RepasoError
 from repaso.files import tidy_path
 from repaso.models.backends import make_backend
+from repaso.places import settings_file
 from repaso.proposals.weekly_file import set_aside_notices
 from repaso.proposals.workspace import Workspace, open_workspace
-from repaso.settings import key_file, load_settings, settings_file
+from repaso.settings import key_file, load_settings
 from repaso.setup import agent_checks, memory_checks, service
 from repaso.setup.findings import Finding, advice, explained, problem
 from repaso.state.lock import is_held

@@ -8,11 +8,11 @@ from repaso.agents import AGENTS
 from repaso.clock import stamp
 from repaso.conversations.archive import is_excluded
 from repaso.files import tidy_path
-from repaso.memory.agent_files import read_text
 from repaso.memory.draft import Draft
 from repaso.memory.layout import CLOSED, WORKING, Role, load_overflow
 from repaso.memory.links import links_in
 from repaso.memory.store import Unusable
+from repaso.places import read_text
 from repaso.proposals.fit import profile_size
 from repaso.proposals.workspace import Workspace
 from repaso.setup.findings import Finding, advice, explained, problem

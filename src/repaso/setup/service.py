@@ -13,7 +13,8 @@ from repaso.daemon.probe import Probe, ask_for_probe, is_probe_wanted, last_prob
 from repaso.errors import RepasoError
 from repaso.files import tidy_path, write_atomically
 from repaso.language import t
-from repaso.settings import Settings, key_file, settings_file
+from repaso.places import settings_file
+from repaso.settings import Settings, key_file
 from repaso.setup.config_file import keep_key
 from repaso.setup.launchd import Launchd
 from repaso.setup.service_environment import UNWRITABLE, default_folders, part_secrets, secrets_file, shell_variables

@@ -7,8 +7,9 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from repaso.daemon.secrets import SECRETS_VARIABLE
+from repaso.places import settings_file
 from repaso.redaction import find_secrets
-from repaso.settings import settings_file, settings_text
+from repaso.settings import settings_text
 
 # Neither a unit nor a plist can hold these.
 UNWRITABLE = re.compile(r"[\x00-\x1f\x7f\ud800-\udfff\ufffe\uffff]")

@@ -1,0 +1,48 @@
+"""Runs a command, and turns each error that the person can mend into a message and an exit status."""
+
+import json
+import os
+import sqlite3
+import sys
+from typing import Any
+
+from repaso.errors import RepasoError
+from repaso.files import tidy_path
+
+
+def run_command() -> None:
+    from repaso.cli.commands import app
+
+    _prepare_streams()
+    try:
+        app(prog_name="repaso")
+    except (RepasoError, OSError, sqlite3.Error) as error:
+        from repaso.cli.terminal import complain
+
+        complain(message := _explained(error))
+        try:
+            print(json.dumps({"error": message}) + "\n" if "--json" in sys.argv else "", end="", flush=True)
+        except OSError:
+            # Or Python would try again at exit, and complain of it.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(getattr(error, "exit_status", 1))
+
+
+def _prepare_streams() -> None:
+    """Neither a closed stream nor a terminal that cannot show a character is a reason to stop."""
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        stream: Any = getattr(sys, name) or os.fdopen(os.open(os.devnull, os.O_RDWR), mode)
+        stream.reconfigure(errors="backslashreplace")
+        setattr(sys, name, stream)
+
+
+def _explained(error: Exception) -> str:
+    if isinstance(error, OSError):
+        place = f"{tidy_path(os.fsdecode(error.filename))}: " if error.filename else ""
+        return f"{place}{error.strerror or error}. Correct that and run again; nothing is lost."
+    if isinstance(error, sqlite3.Error):
+        return (
+            f"repaso.db in the state folder cannot be used: {error}. Check the disk's free space and the file's "
+            "permissions, or put back a copy of it. Your Markdown memory does not depend on it."
+        )
+    return str(error)

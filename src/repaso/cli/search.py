@@ -1,0 +1,5 @@
+"""`repaso search`."""
+
+
+def search() -> None:
+    raise NotImplementedError

@@ -1,0 +1,57 @@
+"""`repaso wake`. It runs at every start of an agent, so it is reached without Typer, and it never fails."""
+
+import os
+import sys
+from contextlib import suppress
+
+FLAGS = ("--hook", "--subagent", "--json")
+
+
+def try_quickly(arguments: list[str]) -> bool:
+    """False for anything unusual, such as --help or a mistake, which is left to the whole command line."""
+    from repaso.agents import AGENTS
+
+    rest, agent = [argument for argument in arguments if argument not in FLAGS], ""
+    if len(rest) == 2 and rest[0] == "--agent" and rest[1] in AGENTS:
+        agent = rest[1]
+    elif rest:
+        return False
+    print_wake(agent, *(flag in arguments for flag in FLAGS))
+    return True
+
+
+def print_wake(agent: str, hook: bool, subagent: bool, as_json: bool) -> None:
+    import json
+
+    from repaso.recall.hook import read_event, reply
+
+    event = read_event() if hook else {}
+    try:
+        text = _text(event, agent, subagent)
+    except Exception as error:
+        # Whatever it is, the agent has to start.
+        print(f"repaso wake failed: {error!r}. See what is wrong with: repaso doctor", file=sys.stderr)
+        text = ""
+    if hook:
+        text = reply(event, text, "SubagentStart" if subagent else "SessionStart")
+    elif as_json:
+        text = json.dumps({"text": text})
+    with suppress(OSError):
+        sys.stdout.buffer.write(f"{text}\n".encode(errors="replace") if text else b"")
+        sys.stdout.flush()
+
+
+def _text(event: dict[str, object], agent: str, subagent: bool) -> str:
+    from datetime import UTC, datetime
+    from pathlib import Path
+
+    from repaso.places import find_places
+    from repaso.recall.wake import Start, wake
+
+    folder = Path("/")
+    with suppress(OSError):
+        folder = Path(str(event.get("cwd") or Path.cwd()))
+    # Claude Code says so when a script, and not a person, has started it.
+    attended = not os.environ.get("CLAUDE_CODE_ENTRYPOINT", "").startswith("sdk")
+    start = Start(folder, agent, str(event.get("session_id") or "")[:200], subagent, attended)
+    return wake(find_places(), start, datetime.now(UTC))

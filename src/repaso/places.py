@@ -1,0 +1,64 @@
+"""Where repaso's files are, told with the standard library alone."""
+
+import os
+import re
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+
+def xdg(variable: str, default: str) -> Path:
+    given = Path(os.environ.get(variable, ""))
+    return (given if given.is_absolute() else Path.home() / default) / "repaso"
+
+
+def settings_file() -> Path:
+    return xdg("XDG_CONFIG_HOME", ".config") / "config.toml"
+
+
+def default_memory() -> Path:
+    return Path.home() / "agent-memory"
+
+
+def default_state() -> Path:
+    return xdg("XDG_DATA_HOME", ".local/share")
+
+
+def expanded(path: Path | str) -> Path:
+    return Path(os.path.expanduser(os.path.expandvars(path)))  # noqa: PTH111 (Path's raises for an unknown user)
+
+
+class Places(NamedTuple):
+    memory: Path
+    state: Path
+
+
+def find_places() -> Places:
+    """For a hook, which has no time to validate the settings and must work when they are broken."""
+    text = read_text(settings_file())
+    return Places(_setting("memory", text) or default_memory(), _setting("state", text) or default_state())
+
+
+def _setting(name: str, text: str) -> Path | None:
+    given = os.environ.get(f"REPASO_PATHS__{name.upper()}", "")
+    # No other section has a text by either name, so the line can be read alone, whatever is wrong around it.
+    if not given and (
+        found := re.search(rf"""(?m)^[^#\n]*?\b{name}["']?\s*=\s*("(?:\\.|[^"\\\n])*"|'[^'\n]*')""", text)
+    ):
+        given = found[1][1:-1]
+        if "\\" in given:
+            import tomllib
+
+            with suppress(ValueError):
+                given = tomllib.loads(f"path = {found[1]}")["path"]
+    return path if (path := expanded(given)).is_absolute() else None
+
+
+def read_text(path: Path, most_bytes: int = 2_000_000) -> str:
+    """For files that are only ever read: empty for whatever is no text file of a sane size."""
+    with suppress(OSError, ValueError):
+        if path.is_file() and path.stat().st_size <= most_bytes:
+            content = path.read_bytes()
+            text = content.decode("utf-16" if content[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8", "replace")
+            return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    return ""

@@ -1,0 +1,46 @@
+"""The journal's lines as they may be given back. They get no second check, so guesses and open questions stay out."""
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import date
+from pathlib import Path
+from typing import NamedTuple
+
+from repaso.memory.layout import day_file, day_of, is_filler
+from repaso.places import read_text
+from repaso.recall.entries import entries_of
+from repaso.recall.prepared import fingerprint
+
+_LABELS = re.compile(r" \((told|agreed|inferred), (\w+), (?:([^(),]+), )?salience (\d)\)$")
+
+
+class Line(NamedTuple):
+    day: date
+    text: str  # With its bullet, and without labels.
+    kind: str = ""
+    project: str = ""
+    salience: int = 3
+
+
+def journal_days(memory: Path, until: date) -> list[date]:
+    """Newest first."""
+    with suppress(OSError):
+        days = (day_of(name) for name in os.listdir(memory / "journal") if name.endswith(".md"))  # noqa: PTH208
+        return sorted((day for day in days if day and day <= until), reverse=True)
+    return []
+
+
+def standing_lines(memory: Path, day: date, withheld: set[str] | None) -> Iterator[Line]:
+    """Where it is not known what to withhold, only what was written by hand."""
+    for entry in entries_of(read_text(memory / day_file(day))):
+        labels = _LABELS.search(entry.text)
+        if is_filler(entry.text) or "(inferred" in entry.text:
+            continue
+        if bool(labels) if withheld is None else fingerprint(entry.text) in withheld:
+            continue
+        if labels:
+            yield Line(day, entry.text[: labels.start()], labels[2], labels[3] or "", int(labels[4]))
+        else:
+            yield Line(day, entry.text)

@@ -1,0 +1,34 @@
+"""What wake needs of the database, worked out ahead and kept in a file. Memory files it reads for itself."""
+
+import json
+import re
+import zlib
+from pathlib import Path
+from typing import NamedTuple
+
+from repaso.places import read_text
+
+FILE = "wake/prepared.json"
+
+
+class Prepared(NamedTuple):
+    timezone: str = ""
+    projects: dict[str, str] = {}  # Names, by folder.  # noqa: RUF012
+    # The journal's lines that may be given back are those that are not listed here. None: nothing is known yet.
+    withheld: list[str] | None = None
+    queued: int = 0
+    failing: str = ""
+
+
+def load_prepared(state: Path) -> Prepared:
+    try:
+        stored = json.loads(read_text(state / FILE, most_bytes=50_000_000))
+        return Prepared(**{name: stored[name] for name in Prepared._fields if name in stored})
+    except (ValueError, TypeError):
+        return Prepared()
+
+
+def fingerprint(line: str) -> str:
+    """Of a journal line, without its bullet, labels and links, which bookkeeping may change."""
+    words = re.findall(r"[^\W_]+", re.sub(r"\]\([^)]*\)|<!--.*?-->|\((?:told|agreed|inferred)[^()]*\)", "", line))
+    return f"{zlib.crc32(' '.join(words).encode(errors='replace')):08x}"

@@ -1,0 +1,168 @@
+"""What an agent reads as it starts. This and all that it imports keep to the standard library, for speed."""
+
+from collections.abc import Iterable, Iterator
+from datetime import date, datetime, timedelta
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from repaso.agents import AGENTS
+from repaso.conversations.projects import root_of
+from repaso.files import tidy_path
+from repaso.injection import marked, marked_parts
+from repaso.memory.layout import (
+    HEARTBEAT,
+    NOW,
+    RELATED,
+    RELATIONSHIP,
+    REMINDERS,
+    RULES,
+    SHARED,
+    STORY,
+    TOOLS,
+    WORKING,
+    card_file,
+    day_file,
+)
+from repaso.memory.reminders import read_reminders
+from repaso.places import Places, read_text
+from repaso.recall import due
+from repaso.recall.briefing import NEVER_CUT, Section, fitted, render, size
+from repaso.recall.entries import Entry, entries_of, gist
+from repaso.recall.hook import HOOK_BYTES
+from repaso.recall.journal import Line, journal_days, standing_lines
+from repaso.recall.once import Once
+from repaso.recall.prepared import Prepared, load_prepared
+
+THREADS_LAST = timedelta(days=14)
+
+# Where not all fits, the lowest go first.
+SUMMARY, EARLIER, POINTERS, TODAY, PROJECT, MACHINES, GOING_ON, CHARACTER, PERSON, DUE, NOTICE = range(11)
+_RANKS = dict(zip(SHARED, (NEVER_CUT, CHARACTER, MACHINES, CHARACTER, PERSON), strict=True))
+_TITLES = dict(zip(SHARED, ("Rules", "Your character", "Tools", "Your identity", "The person"), strict=True))
+
+
+class Start(NamedTuple):
+    folder: Path
+    agent: str = ""
+    conversation: str = ""
+    subagent: bool = False
+    attended: bool = True  # A person is there to be told things.
+
+
+def wake(places: Places, start: Start, now: datetime) -> str:
+    prepared, once = load_prepared(places.state), Once(places.state, start.conversation)
+    if start.subagent:
+        sections = [_file(places.memory, path, _TITLES[path], _RANKS[path]) for path in (RULES, TOOLS)]
+    else:
+        sections = _sections(places.memory, start, prepared, _today(now, prepared.timezone), once)
+    opening = f"The person's memory, kept by repaso. Paths are relative to {tidy_path(places.memory)}."
+    kept = fitted(sections, HOOK_BYTES - size(marked(opening)) - len("\n\n"))
+    for section, entries in zip(sections, kept, strict=True):
+        for entry in {entry for entry in section.entries if entry.once} - set(entries):
+            once.give_back(entry.once)
+    return marked(f"{opening}\n\n{body}") if (body := render(sections, kept)) else ""
+
+
+def _today(now: datetime, timezone: str) -> date:
+    if not timezone:
+        return now.astimezone().date()
+    from zoneinfo import ZoneInfo
+
+    return now.astimezone(ZoneInfo(timezone)).date()
+
+
+def _sections(memory: Path, start: Start, prepared: Prepared, today: date, once: Once) -> list[Section]:
+    project = prepared.projects.get(str(start.folder)) or prepared.projects.get(str(root_of(str(start.folder))), "")
+    profile = [_file(memory, path, _TITLES[path], _RANKS[path]) for path in SHARED]
+    loaded = AGENTS[start.agent].loaded_text(start.folder) if start.agent in AGENTS else ""
+    known = set(gist(loaded))
+
+    def unknown(section: Section) -> Section:
+        return section._replace(entries=[entry for entry in section.entries if not known.issuperset(gist(entry.text))])
+
+    checks = due.due_checks(read_text(memory / HEARTBEAT), today, once) if start.attended else ()
+    journal, threads = _journal(memory, prepared, today, project)
+    return [
+        *map(unknown, profile),
+        Section("No longer true, though your instructions still have it", "", _withdrawn(loaded, profile)),
+        Section("Checks that are due: make them in this conversation", HEARTBEAT, _ranked(checks, DUE)),
+        unknown(_file(memory, WORKING, "Working memory", POINTERS, {NOW: GOING_ON})),
+        *journal,
+        _file(memory, card_file(project), f"This project, {project}", PROJECT, {STORY: EARLIER, RELATED: EARLIER}),
+        threads,
+        _file(memory, RELATIONSHIP, "How you get on: inferred, and no instruction", SUMMARY),
+        *(_reminders(memory, prepared, today, once, project) if start.attended else ()),
+        Section("From repaso", "", list(_notices(prepared, today, once, start.attended))),
+    ]
+
+
+def _file(memory: Path, path: str, title: str, rank: float, by_heading: dict[str, int] | None = None) -> Section:
+    entries = entries_of(read_text(memory / path))
+    return Section(title, path, [entry._replace(rank=(by_heading or {}).get(entry.heading, rank)) for entry in entries])
+
+
+def _ranked(entries: Iterable[Entry], rank: int) -> list[Entry]:
+    return [entry._replace(rank=rank) for entry in islice(entries, due.AT_A_TIME)]
+
+
+def _withdrawn(loaded: str, profile: list[Section]) -> list[Entry]:
+    """The copy of the profile in an agent's own file lags behind a hand edit."""
+    lines = {line for section in profile for entry in section.entries for line in gist(entry.text)}
+    copied = (entry for part in marked_parts(loaded) for entry in entries_of(part))
+    gone = (line for entry in copied for line in entry.text.split("\n") if not lines.issuperset(gist(line)))
+    return [Entry(line, rank=NOTICE) for line in gone]
+
+
+def _journal(memory: Path, prepared: Prepared, today: date, project: str) -> tuple[list[Section], Section]:
+    """Today and the last active day; and the threads that this project left open before those."""
+    withheld = None if prepared.withheld is None else set(prepared.withheld)
+    days = journal_days(memory, today)
+    shown = days[: 1 + (today in days)]
+
+    def lines_of(day: date) -> Iterable[Line]:
+        return dict.fromkeys(standing_lines(memory, day, withheld))
+
+    def entry(line: Line, rank: int) -> Entry:
+        elsewhere = line.project not in ("", project)
+        labels = ", ".join(filter(None, (line.kind, line.project * elsewhere)))
+        return Entry(line.text + f" ({labels})" * bool(labels), rank=rank + line.salience / 10 - elsewhere)
+
+    sections = [
+        Section(
+            "Today" if day == today else f"The last active day, {day}",
+            day_file(day),
+            [entry(line, TODAY if day == today else EARLIER) for line in lines_of(day)],
+        )
+        for day in shown
+    ]
+    earlier = (day for day in days[len(shown) :] if project and days[0] - day <= THREADS_LAST)
+    lines = (line for day in earlier for line in lines_of(day))
+    threads = (Entry(f"{line.text} ({line.day})") for line in lines if (line.kind, line.project) == ("thread", project))
+    return sections, Section("Left open in this project, perhaps done since", "journal/", _ranked(threads, PROJECT))
+
+
+def _reminders(memory: Path, prepared: Prepared, today: date, once: Once, project: str) -> list[Section]:
+    reminders, names = read_reminders(read_text(memory / REMINDERS)), prepared.projects.values()
+    return [
+        Section("Remind the person of these", REMINDERS, _ranked(due.persons_reminders(reminders, today, once), DUE)),
+        Section(
+            "Tasks for you: do each in this conversation, then run `repaso remind done ID`",
+            REMINDERS,
+            _ranked(due.agents_reminders(reminders, today, once, project, names), DUE),
+        ),
+    ]
+
+
+def _notices(prepared: Prepared, today: date, once: Once, attended: bool) -> Iterator[Entry]:
+    if prepared.queued and attended and once.take(key := f"queue {today}", str(today)):
+        yield Entry(
+            f"- Changes that wait for the person: {prepared.queued}. At a natural pause, get them with repaso's "
+            "`pending` tool or from proposals/latest.md, and show them together, current text beside proposed. "
+            "They are not in effect, and only the person decides: by running `repaso review` in a terminal, or by "
+            "ticking the boxes in that file.",
+            rank=NOTICE,
+            once=key,
+        )
+    if prepared.failing:
+        yield Entry(f"- {prepared.failing}", rank=NOTICE)

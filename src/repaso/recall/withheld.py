@@ -1,0 +1,28 @@
+"""The journal lines that are not given back, since they would get around the checks or the person's last word."""
+
+from repaso.memory.layout import Role
+from repaso.proposals.precedent import same_quotes
+from repaso.proposals.workspace import Workspace
+from repaso.recall.prepared import fingerprint
+from repaso.state.progress import Progress
+
+
+def withheld_lines(ws: Workspace) -> list[str]:
+    """Those behind an item that waits, was rejected or was undone; and preferences that may yet become one."""
+    held = ws.ledger.select(
+        """role NOT IN (?, ?, ?) AND json_extract(body, '$.item.kind') IS NOT 'story' AND (status = 'queued'
+           OR dismissed_by = 'person' OR (status = 'rejected' AND json_extract(body, '$.known') IS NULL))""",
+        [Role.DAY, Role.STORY, Role.RELATIONSHIP],
+    )
+    behind = [
+        entry
+        for record in held
+        if not record.only_carries
+        for entry in ws.ledger.citing(source.message for source in record.sources if source.message)
+        if entry.role is Role.DAY and same_quotes(entry, record)
+    ]
+    unfiled = " AND ".join(Progress(ws.db, stage).open_condition("items.id") for stage in ("daily", "rules:daily"))
+    behind += ws.ledger.select(
+        f"role = ? AND {unfiled} AND json_extract(body, '$.item.kind') = 'preference'", [Role.DAY]
+    )
+    return sorted({fingerprint(entry.text) for entry in behind})

@@ -1,0 +1,1 @@
+"""Connects each agent to the memory, keeps that current, and takes it back."""
