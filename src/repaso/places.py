@@ -6,6 +6,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+# Set for the daemon's runs while the settings file is broken. They then get its last good settings as JSON.
+SETTINGS_ON_STDIN = "REPASO_STDIN_HAS_SETTINGS"
+
 
 def xdg(variable: str, default: str) -> Path:
     given = Path(os.environ.get(variable, ""))

@@ -108,3 +108,11 @@ def test_text_stays_text_on_either_desktop_and_none_is_no_error(desktop):
     assert send(title, text)
     _, script, *rest = desktop.arguments("osascript")
     assert rest == ["--", title, text] and "shell" not in script
+
+
+def test_the_persons_reminders_are_shown_once_a_day_until_they_are_closed(desktop):
+    lines = "## For me\n- [{}] 2026-01-06: Call the dentist\n## For the agent\n- [ ] 2026-01-05: Rotate the logs\n"
+    desktop.world.write("reminders.md", lines.format(" "))
+    assert desktop.live(2 * 24) == {"06 08": "Call the dentist", "07 08": "Call the dentist"}
+    desktop.world.write("reminders.md", lines.format("x"))
+    assert desktop.live(24) == {}

@@ -1,5 +1,8 @@
 """What the commands share: options, and the way into the workspace."""
 
+import json
+import os
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import date, datetime, tzinfo
@@ -8,6 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from repaso.errors import UsageError
+from repaso.places import SETTINGS_ON_STDIN
 from repaso.words import visible
 
 if TYPE_CHECKING:
@@ -23,9 +27,9 @@ DryRun = Annotated[bool, typer.Option("--dry-run", help="Show what would happen.
 def workspace(as_of: str | None = None) -> Iterator["Workspace"]:
     from repaso.clock import Clock
     from repaso.proposals.workspace import open_workspace
-    from repaso.settings import load_settings
+    from repaso.settings import Settings, load_settings
 
-    settings = load_settings()
+    settings = Settings(**json.load(sys.stdin)) if SETTINGS_ON_STDIN in os.environ else load_settings()
     fixed = None if as_of is None else _moment(as_of, "--as-of", "2026-12-20T18:00", settings.zone)
     with open_workspace(settings, Clock(settings.zone, fixed)) as ws:
         yield ws

@@ -1,16 +1,11 @@
 """The commands that start and hold the daemon, and those that only the daemon runs."""
 
-import json
-import sys
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from repaso.cli.common import AsJson, workspace
 from repaso.cli.terminal import print_json, say
-
-if TYPE_CHECKING:
-    from repaso.proposals.workspace import Workspace
 
 
 def daemon() -> None:
@@ -63,39 +58,8 @@ def resume(as_json: AsJson = False) -> None:
 
 def probe(as_json: AsJson = False) -> None:
     """Try the backend and the folders. For the daemon, which so sees them from inside the service."""
-    with workspace() as ws:
-        _probe(ws)
-
-
-def old_settings(
-    command: str,
-    kind: Annotated[str, typer.Argument()] = "reflect",
-    scheduled: Annotated[bool, typer.Option("--scheduled")] = False,
-    as_json: AsJson = False,
-) -> None:
-    """`run`, `decide` or `probe` on the settings that stdin gives as JSON. For the daemon, while the file is broken."""
-    from repaso import runner
-    from repaso.cli.cycles import reported
-    from repaso.clock import Clock
-    from repaso.conversations.ingest import ingest
-    from repaso.proposals.workspace import open_workspace
-    from repaso.settings import Settings
-
-    settings = Settings(**json.load(sys.stdin))
-    with open_workspace(settings, Clock(settings.zone)) as ws:
-        if command == "probe":
-            _probe(ws)
-        elif command == "decide":
-            with reported(ws, as_json) as session:
-                runner.decide(session)
-        else:
-            ws.warnings += ingest(ws.db, settings).warnings
-            with reported(ws, as_json) as session:
-                runner.run(session, kind, scheduled=scheduled)
-
-
-def _probe(ws: "Workspace") -> None:
     from repaso.daemon.probe import denied_folders
     from repaso.models.probe import try_backend
 
-    print_json({"problem": try_backend(ws.db, ws.settings), "denied": denied_folders(ws.settings)})
+    with workspace() as ws:
+        print_json({"problem": try_backend(ws.db, ws.settings), "denied": denied_folders(ws.settings)})

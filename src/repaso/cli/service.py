@@ -1,14 +1,12 @@
 """`service install`, `uninstall`, `status` and `print`."""
 
 import sys
-from contextlib import nullcontext
 from typing import Annotated, Literal
 
 import typer
 
 from repaso.cli.common import AsJson, workspace
-from repaso.cli.daemon import old_settings
-from repaso.cli.terminal import complain, console, field, note, print_json, say
+from repaso.cli.terminal import complain, field, note, print_json, say, working
 from repaso.errors import UsageError
 from repaso.files import tidy_path
 from repaso.language import speak, t
@@ -16,7 +14,6 @@ from repaso.language import speak, t
 _NOTHING_TO_CALL = ("rules", "handoff")
 
 app = typer.Typer(help="Keep the daemon running in the background, from login on.", no_args_is_help=True)
-app.command(hidden=True)(old_settings)
 
 
 @app.command()
@@ -27,7 +24,7 @@ def install(as_json: AsJson = False) -> None:
 
     settings = load_settings()
     speak(settings.interface.language)
-    with console(stderr=True).status(t("Starting the service")) if sys.stderr.isatty() else nullcontext():
+    with working(t("Starting the service")):
         installed = service.install(settings)
     if as_json:
         print_json(installed)

@@ -48,10 +48,10 @@ def _text(event: dict[str, object], agent: str, subagent: bool) -> str:
     from repaso.places import find_places
     from repaso.recall.wake import Start, wake
 
-    folder = Path("/")
+    folder, conversation = (str(event.get(name) or "").replace("\0", "") for name in ("cwd", "session_id"))
     with suppress(OSError):
-        folder = Path(str(event.get("cwd") or Path.cwd()))
+        folder = folder or str(Path.cwd())
     # Claude Code says so when a script, and not a person, has started it.
     attended = not os.environ.get("CLAUDE_CODE_ENTRYPOINT", "").startswith("sdk")
-    start = Start(folder, agent, str(event.get("session_id") or "")[:200], subagent, attended)
+    start = Start(Path(folder), agent, conversation[:200], subagent, attended)
     return wake(find_places(), start, datetime.now(UTC))

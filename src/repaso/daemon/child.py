@@ -17,6 +17,7 @@ from pydantic import SecretStr
 
 from repaso.errors import TryLater
 from repaso.files import tidy_path
+from repaso.places import SETTINGS_ON_STDIN
 from repaso.redaction import redact
 from repaso.settings import Settings
 from repaso.state.lock import BUSY
@@ -42,14 +43,15 @@ def run_repaso(arguments: Sequence[str], pulse: Callable[[], None], old_settings
 
     `old_settings` stand in for a broken file.
     """
+    variables = {name: value for name, value in os.environ.items() if name != "NOTIFY_SOCKET"}
     try:
         with _as_input(old_settings) as stdin:
             child = subprocess.Popen(
-                [*REPASO, *(["service", "old-settings"] if old_settings else []), *arguments, "--json"],
+                [*REPASO, *arguments, "--json"],
                 stdin=stdin,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.PIPE,
-                env={name: value for name, value in os.environ.items() if name != "NOTIFY_SOCKET"},
+                env=variables | ({SETTINGS_ON_STDIN: "1"} if old_settings else {}),
                 start_new_session=True,
             )
     except OSError as error:

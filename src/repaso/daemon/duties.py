@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 
 import structlog
@@ -11,10 +12,12 @@ from repaso.daemon import watch
 from repaso.daemon.child import Result
 from repaso.daemon.courtesy import Courtesy
 from repaso.daemon.probe import Probe, ask_for_probe, is_probe_wanted, keep_probe, last_probe
+from repaso.errors import TryLater
+from repaso.recall.preparation import prepare
 from repaso.schedule import Setback, due, keep_setback, paused_until, setback
 from repaso.settings import Settings
 from repaso.state.database import Database
-from repaso.state.lock import is_held
+from repaso.state.lock import hold, is_held
 
 REFLECT_SECONDS = 300
 TICKS_BETWEEN_LOOKS_FOR_REPLIES = 4
@@ -74,6 +77,9 @@ class Duties:
                 ask_for_probe(self._db)  # What it found may have been put right since.
         elif result.ending != "busy":
             self._back_off(result, earlier, clock)
+        # A run that crashed or was stopped could not say so to the agents itself.
+        with suppress(TryLater, OSError), hold(self._settings.paths.state, wait_seconds=0):
+            prepare(self._db, self._settings, clock)
 
     def _probe(self, clock: Clock) -> None:
         result, backend = self._run(["probe"]), self._settings.model.backend

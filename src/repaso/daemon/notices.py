@@ -1,4 +1,4 @@
-"""Decides when the person is worth disturbing. A notification shows on a locked screen, so none holds memory text."""
+"""Decides when the person is worth disturbing. A locked screen shows it too, so only reminders are quoted."""
 
 import json
 from datetime import datetime, timedelta
@@ -6,14 +6,20 @@ from datetime import datetime, timedelta
 from repaso.clock import Clock, stamp
 from repaso.daemon.desktop import send
 from repaso.language import t, tn
+from repaso.memory.layout import REMINDERS
+from repaso.memory.reminders import due_on, read_reminders
+from repaso.places import read_text
+from repaso.redaction import redact
 from repaso.schedule import paused_until, setback
 from repaso.settings import Settings
 from repaso.state.database import Database, keep_fact, recall_fact
+from repaso.words import clip, visible
 
 WAKING_HOURS = range(8, 22)
 FAILURES = 8  # With the back-off, that is an hour and a half or more: longer than a tunnel.
 REMIND_AFTER = timedelta(days=7)
 RETRY_AFTER = timedelta(hours=1)
+TASKS_SHOWN = 5
 
 _FAILING = "failing"
 _WAITING_CHANGES = """SELECT min(id) FROM items WHERE status = 'queued'
@@ -23,6 +29,7 @@ _WAITING_CHANGES = """SELECT min(id) FROM items WHERE status = 'queued'
 class Notices:
     def __init__(self, db: Database, settings: Settings) -> None:
         self._db, self._wanted = db, settings.interface.notifications
+        self._reminders = settings.paths.memory / REMINDERS
         self._unseen_at: datetime | None = None
 
     def tick(self, clock: Clock) -> None:
@@ -37,6 +44,8 @@ class Notices:
             if subject in (*failing, *changes) and time > stamp(now - REMIND_AFTER)
         }
         if self._is_good_moment(now):
+            self._remind(now)
+        if self._is_good_moment(now) and recall_fact(self._db, "notified-on") != now.date().isoformat():
             if failing and _FAILING not in told:
                 text = t("Cycles keep failing, so your memory is falling behind. See why with: repaso status")
                 told |= self._tell(text, failing, now)
@@ -59,11 +68,21 @@ class Notices:
                 keep_fact(self._db, "notified-of-settings-on", today)
                 keep_fact(self._db, "notified-on", today)
 
+    def _remind(self, now: datetime) -> None:
+        """Each of the person's reminders once a day, from its day until it is closed."""
+        told, today = json.loads(recall_fact(self._db, "reminded") or "{}"), now.date().isoformat()
+        due = [one for one in due_on(now.date(), read_reminders(read_text(self._reminders))) if not one.is_the_agents]
+        if news := [reminder for reminder in due if told.get(reminder.id) != today]:
+            tasks = "\n".join(clip(redact(visible(reminder.task)), 120) for reminder in news[:TASKS_SHOWN])
+            if send(tn("{n} reminder", "{n} reminders", len(news)), tasks):
+                keep_fact(self._db, "reminded", json.dumps({reminder.id: today for reminder in due}))
+            else:
+                self._unseen_at = now
+
     def _is_good_moment(self, now: datetime) -> bool:
         return (
             self._wanted
             and now.hour in WAKING_HOURS
-            and recall_fact(self._db, "notified-on") != now.date().isoformat()
             and not (self._unseen_at and self._unseen_at <= now < self._unseen_at + RETRY_AFTER)
             and not paused_until(self._db, now)
         )

@@ -9,7 +9,7 @@ from repaso.memory.header import as_date
 from repaso.memory.layout import THE_AGENTS
 from repaso.memory.recurrence import Recurrence, recurrence_of
 
-_LINE = re.compile(r"[-*+] \[([ xX])\] (\d{4}-\d\d-\d\d:? .*?)\s*")
+_LINE = re.compile(r"[-*+] \[([ xX])\] ([12]\d{3}-\d\d-\d\d:? .*?)\s*")
 _LABELS = re.compile(r"(?: \([^()]*\))+$")
 _SNOOZE = re.compile(r" \(snoozed until (\d{4}-\d\d-\d\d)\)")
 
@@ -90,3 +90,8 @@ def read_reminders(text: str) -> list[Reminder]:
         elif box := _LINE.fullmatch(line):
             found.append(Reminder(section, box[1], box[2]))
     return found
+
+
+def due_on(day: date, reminders: list[Reminder]) -> list[Reminder]:
+    """Oldest first."""
+    return sorted((one for one in reminders if one.due and one.due <= day), key=lambda one: one.due or day)

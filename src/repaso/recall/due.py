@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from datetime import date, timedelta
 
 from repaso.memory.recurrence import Recurrence, recurrence_of
-from repaso.memory.reminders import Reminder
+from repaso.memory.reminders import Reminder, due_on
 from repaso.recall.entries import Entry, entries_of, gist
 from repaso.recall.once import Once
 
@@ -23,7 +23,7 @@ def due_checks(heartbeat: str, today: date, once: Once) -> Iterator[Entry]:
 
 def persons_reminders(reminders: list[Reminder], today: date, once: Once) -> Iterator[Entry]:
     """Theirs, and the agent's that a conversation took days ago and left open."""
-    for reminder in _due(reminders, today):
+    for reminder in due_on(today, reminders):
         taken = once.day(_key(reminder))
         dropped = "" < taken < str(today - timedelta(days=1))
         if (dropped or not reminder.is_the_agents) and once.take(key := f"{_key(reminder)} {today}", str(today)):
@@ -34,15 +34,11 @@ def persons_reminders(reminders: list[Reminder], today: date, once: Once) -> Ite
 def agents_reminders(
     reminders: list[Reminder], today: date, once: Once, project: str, projects: Collection[str]
 ) -> Iterator[Entry]:
-    for reminder in _due(reminders, today):
+    for reminder in due_on(today, reminders):
         its_projects = set(reminder.labels) & set(projects)
         is_here = project in its_projects or not its_projects
         if reminder.is_the_agents and is_here and once.take(key := _key(reminder), str(today)):
             yield Entry(_line(reminder), once=key)
-
-
-def _due(reminders: list[Reminder], today: date) -> list[Reminder]:
-    return sorted((one for one in reminders if one.due and one.due <= today), key=lambda one: one.due or today)
 
 
 def _key(reminder: Reminder) -> str:

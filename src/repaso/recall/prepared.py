@@ -23,9 +23,12 @@ class Prepared(NamedTuple):
 def load_prepared(state: Path) -> Prepared:
     try:
         stored = json.loads(read_text(state / FILE, most_bytes=50_000_000))
-        return Prepared(**{name: stored[name] for name in Prepared._fields if name in stored})
+        prepared = Prepared(**{name: stored[name] for name in Prepared._fields if name in stored})
     except (ValueError, TypeError):
         return Prepared()
+    return (
+        prepared if isinstance(prepared.projects, dict) and isinstance(prepared.withheld, list | None) else Prepared()
+    )
 
 
 def fingerprint(line: str) -> str:

@@ -7,7 +7,7 @@ from datetime import date, timedelta
 from repaso.errors import UsageError
 from repaso.memory.layout import REMINDERS, THE_AGENTS, THE_PERSONS
 from repaso.memory.recurrence import recurrence_of
-from repaso.memory.reminders import Reminder, read_reminders
+from repaso.memory.reminders import Reminder, due_on, read_reminders
 from repaso.places import read_text
 from repaso.proposals import decisions
 from repaso.proposals.item import Item
@@ -20,8 +20,7 @@ _NAMED_DAYS = {"today": 0, "hoy": 0, "tomorrow": 1, "manana": 1}
 
 
 def open_reminders(ws: Workspace) -> list[Reminder]:
-    found = read_reminders(read_text(ws.store.root / REMINDERS))
-    return sorted((reminder for reminder in found if reminder.due), key=lambda reminder: reminder.due or date.min)
+    return due_on(date.max, read_reminders(read_text(ws.store.root / REMINDERS)))
 
 
 def add(session: Session, task: str, on: str | None, every: str, for_agent: bool, project: str) -> Reminder:
@@ -80,7 +79,7 @@ def _day(given: str, option: str, today: date) -> date:
         return weekly.after(today, today)
     with suppress(ValueError):
         day = date.fromisoformat(text)
-    if day is None or day.year > 9000:
+    if day is None or day.year >= 3000:
         raise UsageError(f"{option} cannot read “{given}”. Write it like {today}, tomorrow, friday, 3d or 2w.")
     if day < today:
         raise UsageError(f"{option} {day} is in the past. Name a day from {today} on.")

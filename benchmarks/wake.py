@@ -1,0 +1,37 @@
+"""Times `repaso wake` as a hook runs it, beside a bare start of the same Python, on the demo's three months.
+
+.venv/bin/python benchmarks/wake.py
+"""
+
+import json
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+
+ROUNDS = 100
+
+
+def main():
+    with tempfile.TemporaryDirectory() as home:
+        environment = {"HOME": home, "PATH": os.defpath, "LANG": "C.UTF-8"}
+        repaso = [sys.executable, "-P", "-m", "repaso"]
+        subprocess.run([*repaso, "demo", home], env=environment, check=True, capture_output=True)
+        event = json.dumps({"hook_event_name": "SessionStart", "session_id": "1", "cwd": home}).encode()
+        commands = {"bare": [sys.executable, "-c", "pass"], "wake": [*repaso, "wake", "--hook", "--agent", "codex"]}
+        seconds = {name: [] for name in commands}
+        for _ in range(ROUNDS):
+            for name, command in commands.items():
+                start = time.perf_counter()
+                done = subprocess.run(command, input=event, env=environment, check=True, capture_output=True)
+                seconds[name].append(time.perf_counter() - start)
+    bare, wake = (statistics.median(seconds[name]) for name in commands)
+    text = json.loads(done.stdout)["hookSpecificOutput"]["additionalContext"]
+    print(f"bare Python {bare * 1000:.1f} ms, wake {wake * 1000:.1f} ms: {wake / bare:.1f} times")
+    print(f"{len(text):,} characters; medians of {ROUNDS} alternating runs")
+
+
+if __name__ == "__main__":
+    main()
