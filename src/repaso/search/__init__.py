@@ -1,1 +1,1 @@
-"""Finding the notes and the typed words that bear on a text."""
+"""Finding the messages, notes and project files that bear on a text. `finder.py` is the place to start reading."""

@@ -1,0 +1,67 @@
+"""Which files are searched: the memory home's, and each project's AGENTS.md and decision records."""
+
+import os
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from repaso.memory.layout import RULES, Role, role_of
+from repaso.memory.repository import Repository
+from repaso.memory.store import Store
+from repaso.search.hit import Area
+from repaso.words import readable
+
+RECORDS_PER_PROJECT = 1_000
+_DOCS = re.compile(r"(?i)docs?|documentation|architecture|design|content")
+_DECISIONS = re.compile(r"(?i)adrs?|(?:architectur(?:e|al)[-_])?decision(?:s|es|[-_]records)")
+_RECORD = re.compile(r"(?i)(?:adr[-_]?)?(\d+)\D.*(?<=\.md)")
+_DEPTH = 3
+
+
+class Document(NamedTuple):
+    path: str
+    area: Area
+    project: str = ""
+    name: str = ""  # Its path in the memory home, if it lies there.
+
+
+def memory_documents(home: Path) -> Iterator[Document]:
+    store = Store(home, Repository())
+    # What a symlink leads to is either found under its own name, or lies outside the memory.
+    for name in store.survey()[0]:
+        role = role_of(name.removeprefix("archive/"))
+        if role is Role.CARD:
+            yield Document(f"{store.root}/{name}", "wiki", name.rpartition("/")[2][: -len(".md")], name)
+        elif role is not Role.INDEX:
+            yield Document(f"{store.root}/{name}", "memory", name=name)
+
+
+def project_documents(projects: Mapping[str, str]) -> Iterator[Document]:
+    """`projects` gives each root's name."""
+    for root, name in projects.items():
+        if not root.startswith("/") or "\0" in root or not os.path.isdir(root):  # noqa: PTH112 (Path's raises if denied)
+            continue
+        paths = sorted(_records(root, _DEPTH))[-RECORDS_PER_PROJECT:]
+        # Anyone's repository may be cloned, so a link in it must not lead the search to a private file.
+        if Path(os.path.realpath(rules := f"{root}/{RULES}")).is_relative_to(os.path.realpath(root)):
+            paths.append(rules)
+        yield from (Document(path, "wiki", name) for path in paths if readable(path) == path)
+
+
+def record_number(path: str) -> str:
+    """Without its leading zeros. Empty for a file that is no decision record."""
+    found = _RECORD.fullmatch(path.rpartition("/")[2])
+    return str(int(found[1])) if found else ""
+
+
+def _records(folder: str, depth: int, holds_records: bool = False) -> Iterator[str]:
+    with suppress(OSError), os.scandir(folder) as entries:
+        for entry in entries:
+            if holds_records and record_number(entry.name) and entry.is_file(follow_symlinks=False):
+                yield entry.path
+            elif depth and entry.is_dir(follow_symlinks=False):
+                decisions = bool(_DECISIONS.fullmatch(entry.name))
+                if decisions or _DOCS.fullmatch(entry.name):
+                    yield from _records(entry.path, depth - 1, decisions)

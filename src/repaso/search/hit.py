@@ -1,0 +1,32 @@
+"""What a search is asked, and what it finds."""
+
+from dataclasses import dataclass
+from datetime import date
+from typing import Literal
+
+from repaso.conversations.message import Message
+
+Area = Literal["conversations", "memory", "wiki"]
+
+
+@dataclass(frozen=True, slots=True)
+class Hit:
+    kind: Literal["message", "file"]
+    text: str  # The whole message, or the file's passage.
+    score: float  # Higher is better. It compares the hits of one search, and means nothing beyond it.
+    day: date | None = None
+    project: str = ""
+    message: Message | None = None
+    path: str = ""
+    line: int = 0
+    section: str = ""
+    superseded: bool = False
+
+
+@dataclass(frozen=True)
+class Scope:
+    within: Area | None = None
+    project: str = ""
+    agent: str = ""
+    since: date | None = None
+    until: date | None = None
