@@ -17,7 +17,8 @@ por porque que se ser si sin sobre son su sus tambien te tu tus un una unas uno 
 STOP_WORDS = frozenset(_STOP_WORDS.split())
 
 # Chinese and Japanese put no spaces between words, so each character counts as one.
-_WORD = re.compile(r"[\u3040-\u30ff\u4e00-\u9fff]|[^\W_\u3040-\u30ff\u4e00-\u9fff]+")
+# Compiled on first use: that takes milliseconds, which wake does not have.
+_WORD = r"[\u3040-\u30ff\u4e00-\u9fff]|[^\W_\u3040-\u30ff\u4e00-\u9fff]+"
 _ENDING = re.compile(r"(?<=...)(?:ing|ed|ies|[aeo]?s|[aeoy])$")
 _STEM_LENGTH = 6
 _TYPOGRAPHY = str.maketrans("‘’“”–—", "''\"\"--")
@@ -36,7 +37,7 @@ def squash(text: str) -> str:
 
 
 def all_words(text: str) -> list[str]:
-    return _WORD.findall(fold(text))
+    return re.findall(_WORD, fold(text))
 
 
 def content_words(text: str) -> list[str]:

@@ -64,7 +64,8 @@ class Reader:
             for reminder in shown["open_reminders"]
             if said.closes and said.closes in reminder
         ]
-        rapport = {**RAPPORT, "last_interaction": f"work on {shown['project']}"}
+        subject = shown["project"] or " ".join(entry["text"].split()[1] for entry in entries)
+        rapport = {**RAPPORT, "last_interaction": f"work on {subject}"}
         return {"entries": entries, "done": done, "rapport": rapport if entries else None}
 
     def daily(self, shown):

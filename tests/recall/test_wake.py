@@ -59,6 +59,13 @@ def test_the_order_is_fixed(full, woken):
     assert not {"CARD", "THREAD"} & set(markers(woken("other")))
 
 
+def test_the_day_is_that_of_the_time_zone_in_the_settings(world, woken):
+    world.settings = {"schedule": {"timezone": "Pacific/Honolulu"}}
+    world.say("Remember that the server is called brezo.")
+    world.run("reflect")
+    assert "## Today (journal/2026-01-04.md)" in woken()
+
+
 def test_a_hand_edit_shows_at_once(world, full, woken):
     world.write("USER.md", "\ufeff# Me\r\n\r\n- I live in Cádiz. <!-- unseen -->\r\n")
     world.write(day := f"journal/{world.now.date()}.md", world.read(day).replace("TODAY", "OTHERWISE"))
@@ -123,7 +130,7 @@ def test_guesses_and_what_the_second_check_refuted_stay_out(world, model, woken)
     assert "brezo" in (text := woken()) and "toaster" not in text
 
 
-@pytest.mark.parametrize("damage", ["", "{", "[]", '{"projects": 3, "withheld": 1, "timezone": "Nowhere"}'])
+@pytest.mark.parametrize("damage", ["", "{", "[]", '{"projects": 3, "withheld": 1}'])
 def test_without_its_prepared_file_it_gives_the_files_and_withholds_the_journal(world, home, full, woken, damage):
     put(home, ".local/share/repaso/wake/prepared.json", damage)
     assert "AGENTS" in (found := markers(woken())) and "TODAY" not in found

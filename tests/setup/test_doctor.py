@@ -59,6 +59,7 @@ def test_a_healthy_set_up_passes_every_check(healthy):
         (".claude/settings.json", "{,}", "retention", "not a JSON object"),
         ("agent-memory/MEMORY.md", "- a line\n" * 203, "load limits", "MEMORY.md is 3 lines longer"),
         (".claude/projects/-shop/memory/MEMORY.md", "- a line\n" * 201, "load limits", "-shop/memory/MEMORY.md"),
+        ("agent-memory/AGENTS.md", "- a rule\n" * 1_100, "load limits", "start hook"),
         ("agent-memory/notes/a.md", "# A\n\nSee [b](b.md).\n", "links", "notes/a.md:3 → notes/b.md"),
     ],
 )

@@ -1,5 +1,6 @@
 """`repaso wake`. It runs at every start of an agent, so it is reached without Typer, and it never fails."""
 
+import gc
 import os
 import sys
 from contextlib import suppress
@@ -9,14 +10,17 @@ FLAGS = ("--hook", "--subagent", "--json")
 
 def try_quickly(arguments: list[str]) -> bool:
     """False for anything unusual, such as --help or a mistake, which is left to the whole command line."""
+    gc.disable()  # Collecting would take a tenth of the time, in a process that is about to end.
     from repaso.agents import AGENTS
 
     rest, agent = [argument for argument in arguments if argument not in FLAGS], ""
     if len(rest) == 2 and rest[0] == "--agent" and rest[1] in AGENTS:
         agent = rest[1]
     elif rest:
+        gc.enable()
         return False
     print_wake(agent, *(flag in arguments for flag in FLAGS))
+    gc.freeze()
     return True
 
 

@@ -70,7 +70,9 @@ def propose(ws: Workspace, questions: Questions) -> Proposal:
     ]
     dropped = overtaken([item for _, item in entries], [answer.batch for answer in answers], ws, questions)
     standing = [pair for position, pair in enumerate(entries) if position not in dropped]
-    items = [item for _, item in standing] + [malformed(bad) for answer in answers for bad in answer.bad]
+    # A weak model gives one entry several times, under other kinds.
+    distinct = {(item.proposed, item.evidence): item for _, item in standing}
+    items = [*distinct.values()] + [malformed(bad) for answer in answers for bad in answer.bad]
     joined: list[Upkeep] = []
     if answers:
         view = View(ws)

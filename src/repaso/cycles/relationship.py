@@ -11,7 +11,7 @@ from repaso.memory.layout import RELATIONSHIP, Role
 from repaso.proposals.item import Evidence, Item, Record
 from repaso.proposals.verify import Aftermath
 from repaso.proposals.workspace import Workspace
-from repaso.words import clip
+from repaso.words import clip, stems
 
 LINE_CHARACTERS = 160
 ENTRIES_CITED = 5
@@ -42,6 +42,9 @@ def keep_current(rapport: dict[str, Rapport], after: Aftermath) -> Iterator[Item
     entries = [record for record in after.records if record.role is Role.DAY and record.item.kind]
     latest = max(entries, key=lambda record: record.said, default=None)
     said = latest and next((rapport[source.message] for source in latest.sources if source.message in rapport), None)
+    # No second check reads the summary, so it has at least to speak of what happened.
+    happened = stems(" ".join(f"{record.item.proposed} {record.item.project}" for record in entries))
+    said = said if said and stems(said.last_interaction) & happened else None
     is_news = latest and all(record.said <= latest.said for record in ws.ledger.in_effect(RELATIONSHIP))
     if (said and is_news) or _COUNT.search(text):
         yield from _renewed(_COUNT, text, Item("add", RELATIONSHIP, proposed=_count(ws), bookkeeping=True))

@@ -15,7 +15,7 @@ from repaso.proposals.item import Basis, Item, Record, Refusal
 from repaso.proposals.literals import literals_missing
 from repaso.proposals.workspace import Workspace
 from repaso.redaction import MARKER, find_secrets
-from repaso.words import count, covered, fold
+from repaso.words import content_words, count, covered, fold
 
 TEXT_CHARACTERS = 20_000
 # Without a model to judge a rewording, this share of a moved text's words must come from the text it cites.
@@ -133,9 +133,16 @@ def literals_are_copied(case: Case) -> None:
         raise Refusal(f"“{missing[0]}” is not in what it cites.")
 
 
+def text_says_something(case: Case) -> None:
+    if case.item.action == "add" and not content_words(case.item.proposed):
+        raise Refusal("Its text says nothing.")
+
+
 def text_follows_from_quotes(case: Case) -> None:
     """A floor for when no model will judge it: a real quote must not vouch for text about something else."""
-    if case.judged or case.record.role is Role.RELATIONSHIP or case.item.action not in ("add", "replace"):
+    # A model on the person's own machine may be small enough to uphold anything.
+    trusted = case.judged and case.ws.settings.model.backend != "local"
+    if trusted or case.record.role is Role.RELATIONSHIP or case.item.action not in ("add", "replace"):
         return
     share = covered(case.item.proposed, f"{case.support.text}\n{case.item.current}")
     if share == 0 or (case.support.basis is Basis.CARRIED and share < CARRIED_SHARE):
@@ -176,6 +183,7 @@ CHECKS: list[Callable[[Case], None]] = [
     assistant_does_not_instruct,
     seen_often_enough,
     literals_are_copied,
+    text_says_something,
     text_follows_from_quotes,
     projects_stay_apart,
     criterion_has_one_example,

@@ -15,7 +15,7 @@ from repaso.proposals.item import Basis, Evidence, Item, Record, Refusal, Source
 from repaso.proposals.literals import literals_missing
 from repaso.proposals.workspace import Workspace
 from repaso.redaction import redact
-from repaso.words import clip, fold, readable, squash, stems
+from repaso.words import all_words, clip, content_words, fold, is_negated, readable, squash, stems
 
 # Reports, such as proposals and other tools' dreams, are not among these: they would feed on themselves.
 CITABLE = KNOWLEDGE | {Role.WORKING, Role.DAY, Role.THEIRS}
@@ -105,6 +105,10 @@ def _find_message(cited: Evidence, ws: Workspace) -> tuple[Source, Message]:
             if pasted
             else f"Its quote is not in the message: “{clip(cited.quote, 120)}”"
         )
+    # Any message has a "the". A bare answer, though, is all that there is to quote.
+    is_answer = accepts(cited.quote) or is_negated(cited.quote) or all_words(cited.quote) == all_words(typed(message))
+    if not (content_words(cited.quote) or is_answer):
+        raise Refusal(f"Its quote shows nothing: “{clip(cited.quote, 120)}”")
     project = ws.projects.name(message.project)
     where = (message.id, "", message.speaker, message.agent, message.conversation, project, message.time)
     return Source(squash(cited.quote), *span, *where), message

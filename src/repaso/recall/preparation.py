@@ -23,7 +23,9 @@ def prepare(db: Database, settings: Settings, clock: Clock, **known: Any) -> Non
     before = load_prepared(state)
     folders = db.execute("SELECT folder, name FROM projects UNION SELECT root, name FROM projects").fetchall()
     fields = before._asdict() | known
-    fields |= {"timezone": settings.schedule.timezone, "projects": dict(folders), "failing": _failing(db, clock)}
+    offset = clock.now().utcoffset() if settings.schedule.timezone else None
+    fields |= {"projects": dict(folders), "failing": _failing(db, clock)}
+    fields["utc_offset"] = None if offset is None else offset.total_seconds()
     if Prepared(**fields) != before:
         make_private((state / FILE).parent)
         write_atomically(state / FILE, json.dumps(fields).encode(), 0o600)

@@ -12,7 +12,7 @@ FILE = "wake/prepared.json"
 
 
 class Prepared(NamedTuple):
-    timezone: str = ""
+    utc_offset: float | None = None  # In seconds, where the settings name a time zone.
     projects: dict[str, str] = {}  # Names, by folder.  # noqa: RUF012
     # The journal's lines that may be given back are those that are not listed here. None: nothing is known yet.
     withheld: list[str] | None = None

@@ -1,7 +1,7 @@
 """What an agent reads as it starts. This and all that it imports keep to the standard library, for speed."""
 
 from collections.abc import Iterable, Iterator
-from datetime import date, datetime, timedelta
+from datetime import date, datetime, timedelta, timezone
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -55,21 +55,14 @@ def wake(places: Places, start: Start, now: datetime) -> str:
     if start.subagent:
         sections = [_file(places.memory, path, _TITLES[path], _RANKS[path]) for path in (RULES, TOOLS)]
     else:
-        sections = _sections(places.memory, start, prepared, _today(now, prepared.timezone), once)
+        zone = None if prepared.utc_offset is None else timezone(timedelta(seconds=prepared.utc_offset))
+        sections = _sections(places.memory, start, prepared, now.astimezone(zone).date(), once)
     opening = f"The person's memory, kept by repaso. Paths are relative to {tidy_path(places.memory)}."
     kept = fitted(sections, HOOK_BYTES - size(marked(opening)) - len("\n\n"))
     for section, entries in zip(sections, kept, strict=True):
         for entry in {entry for entry in section.entries if entry.once} - set(entries):
             once.give_back(entry.once)
     return marked(f"{opening}\n\n{body}") if (body := render(sections, kept)) else ""
-
-
-def _today(now: datetime, timezone: str) -> date:
-    if not timezone:
-        return now.astimezone().date()
-    from zoneinfo import ZoneInfo
-
-    return now.astimezone(ZoneInfo(timezone)).date()
 
 
 def _sections(memory: Path, start: Start, prepared: Prepared, today: date, once: Once) -> list[Section]:

@@ -83,17 +83,21 @@ def _settle_relearning(session: Session, asked: bool, scheduled: bool) -> None:
 
 
 def _paused(session: Session, kinds: list[str]) -> dict[str, Cycle]:
-    """Requests that were made for another backend, or under other exclusions, are dropped. Their messages wait."""
+    """Requests that were made for another backend, or under other exclusions or sizes, are dropped, to be made anew."""
     ws, paused = session.ws, {}
-    exclusions = ws.exclusions.fingerprint
-    outdated = recall_fact(ws.db, "asked-under-exclusions") not in (None, exclusions)
+    terms = {
+        "asked-under-exclusions": ws.exclusions.fingerprint,
+        "asked-under-size": str(ws.settings.model.request_characters),
+    }
+    outdated = any(recall_fact(ws.db, name) not in (None, value) for name, value in terms.items())
     for cycle in ws.log.select("phase = 'asking'"):
         if outdated or cycle.backend != session.client.backend.name:
             ws.log.discard(cycle)
             session.withdraw_requests()
         elif cycle.kind in kinds:
             paused[cycle.kind] = cycle
-    keep_fact(ws.db, "asked-under-exclusions", exclusions)
+    for name, value in terms.items():
+        keep_fact(ws.db, name, value)
     return paused
 
 

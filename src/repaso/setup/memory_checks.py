@@ -9,12 +9,13 @@ from repaso.clock import stamp
 from repaso.conversations.archive import is_excluded
 from repaso.files import tidy_path
 from repaso.memory.draft import Draft
-from repaso.memory.layout import CLOSED, WORKING, Role, load_overflow
+from repaso.memory.layout import CLOSED, RULES, WORKING, Role, load_overflow
 from repaso.memory.links import links_in
 from repaso.memory.store import Unusable
 from repaso.places import read_text
 from repaso.proposals.fit import profile_size
 from repaso.proposals.workspace import Workspace
+from repaso.recall.hook import HOOK_BYTES
 from repaso.setup.findings import Finding, advice, explained, problem
 from repaso.state.database import recall_fact
 from repaso.words import count
@@ -51,7 +52,9 @@ def load_limits(ws: Workspace) -> Iterator[Finding]:
                 f"{tidy_path(file)} is {excess} longer than some agents load, so they miss its end.",
                 "Move details to notes, and keep one line that links to each.",
             )
-    if (size := profile_size(draft)) > (budget := ws.settings.memory.profile_characters):
+    if len(draft.text(RULES).encode(errors="replace")) > HOOK_BYTES:
+        yield advice(f"{RULES} alone is more than an agent takes from a start hook.", "Merge or drop some rules.")
+    elif (size := profile_size(draft)) > (budget := ws.settings.memory.profile_characters):
         yield advice(
             f"The profile has {size:,} characters, and its budget is {budget:,}.",
             "Shorten it, or raise profile_characters under [memory].",
