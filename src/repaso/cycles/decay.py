@@ -15,6 +15,8 @@ from repaso.words import count
 WELL_READ, ACTIVE_PROJECT, BY_SALIENCE = 12, 2, {4: 2, 5: 4}
 # So that one month's sweep stays small enough to read through and undo.
 NOTES_PER_CYCLE = 200
+# The reader that `recall.counting` records for a hook or an MCP client. A person at a terminal is not one.
+THROUGH_REPASO = "repaso:agent"
 
 
 def decay(note: Use, activity: Activity, limits: MemorySettings) -> float:
@@ -31,10 +33,12 @@ def decay(note: Use, activity: Activity, limits: MemorySettings) -> float:
 
 def reads_are_seen(ws: Workspace, activity: Activity) -> bool:
     """Unread means something only while an agent that is known to read this memory is in use."""
-    query = f"SELECT DISTINCT agent FROM reads WHERE {IN_MEMORY_HOME} AND time <= :horizon"
-    readers = {row[0] for row in ws.db.execute(query, {**memory_home(ws), "horizon": ws.horizon})}
-    recent = ws.settings.memory.warm_days
-    return any(agent in readers and activity.since(day) <= recent for agent, day in activity.agents.items())
+    query = f"SELECT agent, max(time) FROM reads WHERE {IN_MEMORY_HOME} AND time <= :horizon GROUP BY agent"
+    last_reads = dict(ws.db.execute(query, {**memory_home(ws), "horizon": ws.horizon}).fetchall())
+    days = [day for agent, day in activity.agents.items() if agent in last_reads]
+    # A hook or an MCP client has no conversations under that name, so it is in use for as long as it reads.
+    days += [ws.clock.day(time) for reader, time in last_reads.items() if reader == THROUGH_REPASO]
+    return any(activity.since(day) <= ws.settings.memory.warm_days for day in days)
 
 
 def fade(after: Aftermath) -> Iterator[Item]:

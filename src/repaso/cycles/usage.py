@@ -1,4 +1,4 @@
-"""How much each note is used, from the agents' own reads. repaso's reads are in no transcript, and never count."""
+"""How much each note is used: read by an agent, or handed to one. What the cycles read never counts."""
 
 from collections import defaultdict
 from collections.abc import Iterator

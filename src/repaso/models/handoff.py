@@ -4,11 +4,13 @@ import json
 import re
 from pathlib import Path
 from threading import Lock
+from typing import Any
 
 from repaso.files import tidy_path, write_atomically
 from repaso.models.backend import Answer, Awaited, Request, Unavailable
 from repaso.state.database import make_private
 
+_REPLY_HEADING = "\n## Your reply\n"
 _DOCUMENT = """\
 {instructions}
 
@@ -40,8 +42,7 @@ class Handoff:
         return ""
 
     def answer(self, request: Request) -> Answer | Awaited:
-        stem = f"{request.task}-{request.key}"
-        files = Awaited(self._folder / f"{stem}.request.md", self._folder / f"{stem}.reply.json")
+        files = _files(self._folder, f"{request.task}-{request.key}")
         try:
             if not files.request.exists():
                 self._write(request, files)
@@ -66,6 +67,22 @@ def withdraw_requests(state: Path) -> None:
     """Replies stay: they took work, and the same request may come again."""
     for request in (state / "handoff").glob("*.request.md"):
         request.unlink(missing_ok=True)
+
+
+def unanswered(state: Path) -> dict[str, Awaited]:
+    """The requests that have no reply yet, by name."""
+    names = sorted(file.name.removesuffix(".request.md") for file in (state / "handoff").glob("*.request.md"))
+    return {name: files for name in names if not (files := _files(state / "handoff", name)).reply.exists()}
+
+
+def read_request(files: Awaited) -> tuple[str, dict[str, Any]]:
+    """For whoever answers by other means than a file: the instructions with their material, and the reply's schema."""
+    task, _, rest = files.request.read_text(encoding="utf-8").rpartition(_REPLY_HEADING)
+    return task, json.loads(rest[rest.index("{") : rest.rindex("}") + 1])
+
+
+def _files(folder: Path, name: str) -> Awaited:
+    return Awaited(folder / f"{name}.request.md", folder / f"{name}.reply.json")
 
 
 def _read(files: Awaited) -> Answer:

@@ -5,12 +5,16 @@ from collections.abc import Mapping, Sequence
 
 import msgspec
 
+from repaso.models.material import render
 from repaso.proposals import decisions
 from repaso.proposals.item import Item, Status
 from repaso.proposals.log import Cycle
 from repaso.proposals.ticks import read_ticks, stored_ticks
 from repaso.proposals.verify import Proposal
 from repaso.runner.session import Session
+
+# A paused proposal is kept as one of its cycle's steps, and goes when they do.
+_PROPOSAL = "proposal"
 
 
 def apply(session: Session, items: list[Item]) -> None:
@@ -22,8 +26,22 @@ def apply(session: Session, items: list[Item]) -> None:
         decide(session)
         paused = ws.log.select("phase = 'asking' AND input = ? AND backend = ?", [digest, backend])
         cycle = paused[0] if paused else ws.log.begin("apply", ws.clock, backend, digest)
-        session.cycle(cycle, lambda ws, questions: Proposal(items), ws)
+        _carry(session, cycle, items)
+        if cycle.phase == "asking" and outcome.waiting and not paused:
+            ws.db.execute("INSERT INTO batches VALUES (NULL, ?, ?, ?)", (cycle.id, _PROPOSAL, render(items)))
     outcome.records = {id: record for id, record in outcome.records.items() if record.cycle == cycle.id}
+
+
+def resume_proposals(session: Session) -> None:
+    """Goes on with those that were handed off for their second check, without needing them again."""
+    ws = session.ws
+    for id, body in ws.db.execute("SELECT cycle, body FROM batches WHERE step = ?", (_PROPOSAL,)).fetchall():
+        for cycle in ws.log.select("id = ? AND backend = ?", [id, session.client.backend.name]):
+            _carry(session, cycle, msgspec.json.decode(body, type=list[Item]))
+
+
+def _carry(session: Session, cycle: Cycle, items: list[Item]) -> None:
+    session.cycle(cycle, lambda ws, questions: Proposal(items), session.ws)
 
 
 def approve(session: Session, ids: Sequence[str], edits: Mapping[str, str] | None = None) -> None:

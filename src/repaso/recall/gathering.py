@@ -1,0 +1,158 @@
+"""Collects the lines that bear on a question: what search finds, the story around it, and the notes it links to."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from datetime import date
+from pathlib import Path
+
+from repaso.agents import AGENTS
+from repaso.clock import week_of
+from repaso.conversations.message import Message, conversation_id
+from repaso.conversations.projects import root_of
+from repaso.errors import UsageError
+from repaso.memory.layout import TOPICS, Role, month_file, role_of, week_file
+from repaso.memory.links import without_links
+from repaso.proposals.labels import without_labels
+from repaso.proposals.workspace import Workspace
+from repaso.recall.budget import Block
+from repaso.recall.holds import sentences
+from repaso.recall.periods import only_period, with_months_named
+from repaso.recall.pieces import Piece, Shelf
+from repaso.search.finder import Finder, Hit
+from repaso.search.periods import Period
+from repaso.search.terms import index_terms, query_words
+from repaso.words import all_words, clip, covered, readable, slug
+
+HITS = 150
+QUERY_CHARACTERS = 2_000
+QUERY_WORDS_FOR_A_HOOK = 2
+# Relevance is a share of the best hit's. Below the floor, a line would only fill the budget.
+FLOOR = 0.3
+# For a line without the question's words: beside a hit in its note or conversation, or reached from one.
+BESIDE, RETOLD, LINKED = 0.35, 0.8, 0.5
+FOLLOWED, LINES_PER_LINK = 5, 3
+RETELLS = 0.3
+
+
+@dataclass(frozen=True)
+class Question:
+    text: str
+    goal: str = ""
+    project: str = ""
+    unasked: bool = False  # A hook runs on every prompt, and most prompts call for no memory.
+    session: str = ""  # Its messages are before the agent already.
+
+
+def project_here(ws: Workspace, folder: str = "") -> str:
+    """Unlike a cycle, it gives no new folder a name: that would be a write."""
+    with suppress(OSError, ValueError):
+        root = root_of(folder := readable(folder or str(Path.cwd())))
+        known = ws.db.execute("SELECT name FROM projects WHERE folder = ? OR root = ?", (folder, str(root))).fetchone()
+        return str(known[0]) if known else ""
+    return ""
+
+
+def project_named(ws: Workspace, given: str) -> str:
+    if slug(given) not in (names := ws.projects.names()) and names:
+        raise UsageError(f"No project is called {clip(given, 80)}. There are: {clip(', '.join(sorted(names)), 500)}.")
+    return slug(given)
+
+
+class Gathering:
+    def __init__(self, ws: Workspace, question: Question) -> None:
+        self._ws, self._question, self._shelf = ws, question, Shelf(ws)
+        self._query = with_months_named(readable(question.text[:QUERY_CHARACTERS]), ws.clock.today())
+        self._words, self._projects = query_words(self._query), ws.projects.names()
+        named = [name for name in sorted(self._projects) if f"-{name}-" in f"-{'-'.join(all_words(self._query))}-"]
+        self._named = question.project if question.project in named else next(iter(named), "")
+        self.project = self._named or question.project
+
+    def pieces(self) -> list[Piece]:
+        period = only_period(self._query, self._ws.clock.today(), self._projects)
+        if period and (overview := list(self._overview(period))):
+            return overview
+        hits = Finder(self._ws.db, self._ws.settings, self._ws.clock).search(self._query, HITS)
+        found = [piece for hit in hits for piece in self._in_hit(hit, hit.score / (hits[0].score or 1))]
+        found = sorted(filter(self._is_relevant, found), key=lambda piece: -piece.relevance)
+        reached = [*self._stories(found), *self._linked(found)]
+        return found + [piece for piece in reached if piece.relevance >= FLOOR]
+
+    def _shared(self, text: str) -> int:
+        terms = set(index_terms(text)[0].split())
+        return sum(not terms.isdisjoint(word) for word in self._words)
+
+    def _is_relevant(self, piece: Piece) -> bool:
+        if not self._question.unasked:
+            return piece.relevance >= FLOOR
+        # One word is enough only where it is the whole prompt, and a note is on it.
+        needed = min(QUERY_WORDS_FOR_A_HOOK, len(self._words) + (piece.block is not Block.CONCEPTS))
+        name = Path(piece.path).stem * (role_of(piece.path) in TOPICS)
+        return piece.relevance >= FLOOR and self._shared(f"{name} {piece.text}") >= needed
+
+    def _in_hit(self, hit: Hit, relevance: float) -> Iterator[Piece]:
+        if hit.message:
+            yield from self._said(hit.message, hit.project, relevance)
+            return
+        path, passage = hit.path.removeprefix(f"{self._ws.store.root}/"), _wording(hit.text)
+        inside = [p for p in self._shelf.pieces(path) if (own := _wording(p.text)) in passage or passage in own]
+        most = max((self._shared(piece.text) for piece in inside), default=0)
+        # A note is on one topic. In the profile or a story, one line may have nothing to do with the next.
+        least = BESIDE * (role_of(path.removeprefix("archive/")) in (Role.NOTE, Role.SKILL))
+        # Search counts every archived note as superseded, though it may only have gone unread.
+        superseded = hit.superseded and not path.startswith("archive/")
+        for piece in inside:
+            share = max(self._shared(piece.text) / most, least) if most else 1
+            yield replace(
+                piece, relevance=relevance * share, project=piece.project or hit.project, superseded=superseded
+            )
+
+    def _said(self, message: Message, project: str, relevance: float) -> Iterator[Piece]:
+        is_present = any(conversation_id(agent, self._question.session) == message.conversation for agent in AGENTS)
+        if is_present or not (piece := self._shelf.said(message, project)):
+            return
+        # To have asked the same before is no answer.
+        told = " ".join(sentence for sentence in sentences(piece.text) if not sentence.endswith(("?", "？")))
+        if not set(query_words(told)) - set(self._words):
+            return
+        if self._shared(told):
+            yield replace(piece, relevance=relevance)
+        elif (asked := self._shelf.question_before(message)) and self._shared(asked):
+            yield replace(piece, text=f"{piece.text} (asked: {clip(asked, 200)})", relevance=relevance)
+        else:
+            yield replace(piece, relevance=relevance * BESIDE)
+
+    def _stories(self, found: list[Piece]) -> Iterator[Piece]:
+        """How the month and the week tell of the best episodes, be it in other words than the question's."""
+        for episode in [piece for piece in found if piece.block is Block.RECENT][:FOLLOWED]:
+            for path in _stories_of(episode.when[0]) if episode.when else ():
+                for piece in self._shelf.pieces(path):
+                    if piece.block is Block.SUMMARIES and covered(episode.text, piece.text) >= RETELLS:
+                        yield replace(piece, relevance=episode.relevance * RETOLD)
+
+    def _linked(self, found: list[Piece]) -> Iterator[Piece]:
+        best = {piece.path: piece.relevance for piece in reversed(found)}
+        notes = [path for path in best if role_of(path) in (Role.NOTE, Role.SKILL)]
+        for path in sorted(notes, key=lambda path: -best[path])[:FOLLOWED]:
+            for target in (target for target in self._shelf.linked_from(path) if target not in best):
+                nearest = sorted(self._shelf.pieces(target), key=lambda piece: -self._shared(piece.text))
+                for piece in nearest[:LINES_PER_LINK]:
+                    yield replace(piece, block=Block.LINKED, relevance=best[path] * LINKED)
+
+    def _overview(self, period: Period) -> Iterator[Piece]:
+        first, last = period
+        days = list(map(date.fromordinal, range(first.toordinal(), last.toordinal() + 1)))
+        paths = [path for day in days for path in (*_stories_of(day), f"journal/{day}.md", f"archive/journal/{day}.md")]
+        for piece in (piece for path in dict.fromkeys(paths) for piece in self._shelf.pieces(path)):
+            # A month's story would drown a question about one day of it.
+            fits = piece.when and (piece.when[1] - piece.when[0]).days <= len(days)
+            if piece.when and fits and piece.when[0] <= last and first <= piece.when[1]:
+                yield from [replace(piece, relevance=1)] * (not self._named or piece.project in ("", self._named))
+
+
+def _stories_of(day: date) -> tuple[str, str]:
+    return month_file(f"{day:%Y-%m}"), week_file(week_of(day))
+
+
+def _wording(text: str) -> str:
+    return f" {' '.join(all_words(without_labels(without_links(text))))} "

@@ -1,0 +1,86 @@
+"""What is not given back as memory, in whichever form it was kept: a journal line, a story, or the words themselves."""
+
+import re
+from functools import cached_property
+
+from repaso.conversations.message import Message
+from repaso.memory.layout import Role
+from repaso.proposals.evidence import typed
+from repaso.proposals.item import Record
+from repaso.proposals.precedent import same_quotes
+from repaso.proposals.workspace import Workspace
+from repaso.recall.prepared import fingerprint
+from repaso.recall.withheld import withheld_lines
+from repaso.words import all_words, is_negated, squash, stems
+
+# Fewer words than this, such as "yes, do that", say something else in another message.
+TELLING_STEMS = 2
+
+
+def sentences(text: str) -> list[str]:
+    return re.split(r"(?<=[.!?])\s+(?=[^a-z(])|(?<=[。！？])(?=.)|(?<=\(inferred\))\s+", squash(text))
+
+
+def repeats(text: str, other: str) -> bool:
+    """Whether the other text has these very words, in this order."""
+    mine, theirs = (f" {' '.join(all_words(one))} " for one in (text, other))
+    return bool(mine.strip()) and mine in theirs and is_negated(text) == is_negated(other)
+
+
+class Holds:
+    def __init__(self, ws: Workspace) -> None:
+        self._ws = ws
+
+    @cached_property
+    def _lines(self) -> set[str]:
+        return set(withheld_lines(self._ws))
+
+    @cached_property
+    def _changes(self) -> list[Record]:
+        """Those that wait for the person, and those that they rejected, undid or deleted."""
+        records = self._ws.ledger.select(
+            """role NOT IN (?, ?) AND json_extract(body, '$.item.kind') IS NOT 'story'
+               AND (status = 'queued' OR dismissed_by = 'person')""",
+            [Role.STORY, Role.RELATIONSHIP],
+        )
+        return [record for record in records if record.sources and not record.only_carries]
+
+    @cached_property
+    def _quotes(self) -> set[str]:
+        return {source.quote for record in self._changes for source in record.sources if source.speaker == "human"}
+
+    @cached_property
+    def _retellings(self) -> list[str]:
+        """A story may have been told before the person said no."""
+        return [
+            story.item.proposed
+            for record in self._changes
+            for story in self._ws.ledger.citing(source.message for source in record.sources if source.message)
+            if story.item.kind == "story" and same_quotes(story, record)
+        ]
+
+    def cover_entry(self, line: str) -> bool:
+        return fingerprint(line) in self._lines
+
+    def cover_story(self, sentence: str) -> bool:
+        return any(repeats(sentence.removesuffix("(inferred)"), told) for told in self._retellings)
+
+    def cover_message(self, message: Message) -> bool:
+        return message.speaker == "human" and self.words_left(message) != squash(typed(message))
+
+    def words_left(self, message: Message) -> str:
+        """What the person typed, without each sentence that such a change quotes, from this message or another."""
+        text = squash(typed(message))
+        cited = {source.quote for record in self._changes for source in record.sources if source.message == message.id}
+        spans = [
+            found.span()
+            for quote in self._quotes
+            if quote.lower() in text.lower() and (quote in cited or len(stems(quote)) >= TELLING_STEMS)
+            for found in re.finditer(re.escape(quote), text, re.IGNORECASE)
+        ]
+        kept, end = [], 0
+        for sentence in sentences(text) if spans else [text]:
+            start = text.index(sentence, end)
+            end = start + len(sentence)
+            kept += [sentence] * (not any(start < last and first < end for first, last in spans))
+        return " ".join(kept)

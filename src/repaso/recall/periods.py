@@ -1,0 +1,35 @@
+"""The days that a story covers, and questions that ask about a time and nothing else."""
+
+import re
+from contextlib import suppress
+from datetime import date, timedelta
+from pathlib import PurePosixPath
+
+from repaso.search.periods import Period, period_named
+from repaso.words import content_words
+
+_ABOUT_TIME = """
+today yesterday last week month early late during happen happened happening going work worked working summary summarise
+summarize recap tell january february march april june july august september october november december
+hoy ayer semana mes pasada pasado durante paso hice hicimos hecho trabaje trabajamos resume resumen cuentame
+enero febrero marzo abril mayo junio julio agosto septiembre octubre noviembre diciembre"""
+
+
+def with_months_named(query: str, today: date) -> str:
+    """Search knows months by their dates."""
+    query = re.sub(r"(?i)\b(?:this month|este mes)\b", f"{today:%Y-%m}", query)
+    return re.sub(r"(?i)\b(?:last month|mes pasado)\b", f"{today - timedelta(today.day):%Y-%m}", query)
+
+
+def only_period(query: str, today: date, projects: set[str]) -> Period | None:
+    """As in "what happened in the shop last week?", which shares no word with its answer."""
+    vague = {*_ABOUT_TIME.split(), *content_words(" ".join(projects))}
+    has_subject = any(word not in vague and not word[0].isdigit() for word in content_words(query))
+    return None if has_subject else period_named(query, today)
+
+
+def period_of_story(path: str, today: date) -> Period | None:
+    name = PurePosixPath(path).stem
+    with suppress(ValueError):
+        return (monday := date.fromisoformat(f"{name}-1")), monday + timedelta(6)
+    return period_named(name, today)
