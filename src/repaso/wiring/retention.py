@@ -1,0 +1,75 @@
+"""How long an agent keeps its conversations. It is only ever made longer, and nothing is deleted by putting it back."""
+
+import json
+import re
+import time
+from contextlib import suppress
+from dataclasses import dataclass
+
+from repaso.files import tidy_path
+from repaso.language import t
+from repaso.wiring.json_settings import Found, dotted
+from repaso.wiring.pieces import Setting
+
+DAYS = 3650
+_USUAL_DAYS = 30
+_UNITS = {"": 1, "h": 1 / 24, "d": 1, "w": 7, "m": 30}
+
+
+def _days(source: str) -> float:
+    found = re.fullmatch(r"""["']?([1-9]\d*)([hdwm]?)["']?""", source)
+    return int(found[1]) * _UNITS[found[2]] if found else _USUAL_DAYS
+
+
+@dataclass(frozen=True)
+class Retention(Setting):
+    value: int | str  # DAYS, as the agent spells it.
+    transcripts: str  # A pattern, from the file's folder.
+
+    def described(self) -> tuple[str, str]:
+        return t("keeping conversations for ten years"), f"{dotted(self.keys)}: {json.dumps(self.value)}"
+
+    def put(self, text: str, found: Found) -> str:
+        document = self.open(text, found)
+        if _days(source := document.source(self.keys)) < DAYS:
+            found[dotted(self.keys)] = source
+            document.set(self.keys, self.value)
+        return document.text
+
+    def take(self, text: str, found: Found) -> str:
+        document, earlier = self.open(text, found), found.get(dotted(self.keys))
+        if earlier is None or document.get(self.keys) != self.value or self._has_older(_days(earlier)):
+            return text
+        if earlier:
+            document.respell(self.keys, earlier)
+        else:
+            document.remove(self.keys)
+        return document.text
+
+    def parting_notes(self, agent: str, before: str, after: str) -> list[str]:
+        was, now = (self.open(text, {}).source(self.keys) for text in (before, after))
+        if was != now:
+            note = t(
+                "{agent} goes back to deleting conversations after {days} days. None is that old yet.",
+                agent=agent,
+                days=f"{_days(now):g}",
+            )
+            return [note]
+        if now != json.dumps(self.value):
+            return []
+        return [
+            t(
+                "{setting} in {file} stays at ten years: with less, {agent} may delete your older conversations "
+                "for good. Shorten it yourself if you want that.",
+                setting=dotted(self.keys),
+                file=tidy_path(self.file.path),
+                agent=agent,
+            )
+        ]
+
+    def _has_older(self, days: float) -> bool:
+        for transcript in self.file.path.parent.glob(self.transcripts):
+            with suppress(OSError):
+                if transcript.stat().st_mtime < time.time() - days * 86_400:
+                    return True
+        return False
