@@ -49,7 +49,7 @@ class Finder:
         scope = Scope(within, project, agent, since, until)
         with closing(open_index(self._archive)) as index:
             projects = self._refresh(index)
-            asked = understand(index, query, self._clock.today())
+            asked = understand(index, query, self._clock)
             passages = PassageSearch(index, asked, scope, self._exclusions, projects)
             scores = {} if within == "conversations" else passages.scores(limit)
             if within in (None, "conversations"):

@@ -1,159 +1,113 @@
-"""Finds messages. The index picks the likely ones, and each is then scored with what was said around it."""
+"""Scores messages: each with what was said around it, its conversation, its speaker and its day."""
 
 import json
 from collections import defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
 from datetime import date, timedelta
-from itertools import islice
 
 from repaso.clock import Clock
 from repaso.conversations.exclusions import Exclusions
 from repaso.search.hit import Scope
+from repaso.search.matching import Bounds, likely_messages
 from repaso.search.projects import KnownProjects
-from repaso.search.query import Query, any_of
+from repaso.search.query import Counts, Query
+from repaso.search.turns import Turn, turn_of, window
 from repaso.state.database import Database
 
-# How many matches the index ranks, and how many of the best are looked at closely. These bound a search's time.
-POOL = 4_000
-SEEDS = 100
+# How many of the index's best matches are looked at closely.
+SEEDS = 50
 # What a word counts for in the messages around, by their distance. An answer seldom repeats its question's words.
-AROUND = {-2: 0.25, -1: 0.5, 0: 1.0, 1: 0.25, 2: 0.125}
+AROUND = {-2: 0.2, -1: 0.3, 0: 1.0, 1: 0.2, 2: 0.2}
 CONVERSATION_SHARE = 0.5
+# A conversation's first message tells the news, or sets the task.
+OPENING = 1.25
 NAMED_SPEAKER = 1.5
 NAMED_PERIOD = 2.0
 # Things are told a little after they happen.
 TOLD_WITHIN = timedelta(7)
+_EARLIEST, _LATEST = date(1900, 1, 1), date(9000, 1, 1)
 
-_FIELDS = "seq, agent, conversation, project, time, name"
-_NEIGHBOURS = """
-    SELECT seq, agent, conversation, project, time, name FROM messages
-    WHERE conversation = ? AND (time, seq) {} (?, ?) AND NOT withdrawn ORDER BY time {order}, seq {order} LIMIT 2
-"""
-
-
-@dataclass(frozen=True, slots=True)
-class Turn:
-    seq: int
-    agent: str
-    conversation: str
-    project: str | None
-    time: str
-    name: str | None
+Shares = dict[int, float]  # By seq.
 
 
 class MessageSearch:
     def __init__(
         self, index: Database, query: Query, scope: Scope, clock: Clock, exclusions: Exclusions, projects: KnownProjects
     ) -> None:
-        self._index, self._query, self._scope, self._clock = index, query, scope, clock
-        self._exclusions, self._projects = exclusions, projects
+        self._index, self._query, self._clock, self._exclusions = index, query, clock, exclusions
+        folders = tuple(projects.folders_of(scope.project) or [""]) if scope.project else ()
+        self._bounds = Bounds(scope.agent, folders, *self._stamps(scope.since, scope.until))
+        self._named = self._stamps(query.period[0], query.period[1] + TOLD_WITHIN) if query.period else ("", "")
 
     def scores(self, limit: int) -> dict[int, float]:
         """By each message's seq."""
-        query, scope, wanted = self._query, self._scope, max(SEEDS, limit)
-        seeds = self._seeds(scope, wanted)
-        if query.period and len(seeds) >= wanted:
-            since, until = max(query.period[0], scope.since or date.min), query.period[1] + TOLD_WITHIN
-            seeds |= self._seeds(replace(scope, since=since, until=min(until, scope.until or until)), SEEDS // 2)
-        windows = [self._window(seed) for seed in seeds.values()]
-        turns = {turn.seq: turn for window in windows for turn in window.values()}
+        turns: dict[int, Turn] = {}
+        around: dict[int, Shares] = defaultdict(dict)
+        whole: dict[str, Shares] = defaultdict(dict)
+        openings = set()
+        for near in (window(self._index, seed) for seed in self._all_seeds(limit)):
+            if -2 not in near:
+                openings.add(near[min(near)].seq)
+            for place, turn in near.items():
+                turns[turn.seq], whole[turn.conversation][turn.seq] = turn, 1.0
+                around[turn.seq] |= {near[place + by].seq: share for by, share in AROUND.items() if place + by in near}
         counts = self._counts(list(turns))
-        context: dict[int, dict[int, int]] = defaultdict(dict)
-        for window in windows:
-            for place, turn in window.items():
-                context[turn.seq] |= {
-                    other - place: near.seq for other, near in window.items() if other - place in AROUND
-                }
-        whole = self._conversation_scores(turns, counts)
-        return {
-            seq: (query.score(_weighed(context[seq], counts)) + CONVERSATION_SHARE * whole[turn.conversation])
-            * self.emphasis(turn)
-            for seq, turn in turns.items()
-            if self.admits(turn)
-        }
+        shares = {name: CONVERSATION_SHARE * self._score(seqs, counts) for name, seqs in whole.items()}
+        scores = {}
+        for seq, turn in turns.items():
+            # Being of the period that the query names counts like one of its words.
+            if (own := self._score(around[seq], counts) + self._is_of_period(turn)) and self.admits(turn):
+                scores[seq] = (
+                    (own + shares[turn.conversation]) * self.emphasis(turn) * (OPENING if seq in openings else 1)
+                )
+        return scores
 
     def emphasis(self, turn: Turn) -> float:
         weight = NAMED_SPEAKER if turn.name in self._query.speakers else 1.0
-        period = self._query.period
-        in_period = period and period[0] <= self._clock.day(turn.time) <= period[1] + TOLD_WITHIN
-        return weight * NAMED_PERIOD if in_period else weight
+        return weight * NAMED_PERIOD if self._is_of_period(turn) else weight
 
     def admits(self, turn: Turn) -> bool:
-        scope = self._scope
+        agent, folders, start, end = self._bounds
         return (
-            not self._exclusions.cover(turn.agent, turn.conversation, turn.project)
-            and scope.agent in ("", turn.agent)
-            and scope.project in ("", self._projects.by_folder.get(turn.project or ""))
-            and (scope.since or date.min) <= self._clock.day(turn.time) <= (scope.until or date.max)
+            agent in ("", turn.agent)
+            and (not folders or turn.project in folders)
+            and start <= turn.time < (end or "9999")
+            and not self._exclusions.cover(turn.agent, turn.conversation, turn.project)
         )
 
-    def turn(self, seq: int) -> Turn | None:
-        row = self._index.execute(f"SELECT {_FIELDS} FROM messages WHERE seq = ? AND NOT withdrawn", (seq,)).fetchone()
-        return Turn(*row) if row else None
+    def _stamps(self, since: date | None, until: date | None) -> tuple[str, str]:
+        start = self._clock.start_of(min(max(since, _EARLIEST), _LATEST)) if since else ""
+        return start, self._clock.start_of(min(max(until, _EARLIEST), _LATEST) + timedelta(1)) if until else ""
 
-    def _seeds(self, scope: Scope, wanted: int) -> dict[int, Turn]:
-        seeds: dict[int, Turn] = {}
-        for expression in self._expressions():
-            turns = (self.turn(seq) for seq in self._matches(expression, scope, max(POOL, wanted)) if seq not in seeds)
-            seeds |= {
-                turn.seq: turn for turn in islice((t for t in turns if t and self.admits(t)), wanted - len(seeds))
-            }
-            if len(seeds) >= wanted:
-                break
+    def _is_of_period(self, turn: Turn) -> bool:
+        return self._named[0] <= turn.time < self._named[1]
+
+    def _all_seeds(self, limit: int) -> list[Turn]:
+        bounds, (start, end) = self._bounds, self._named
+        seeds = self._seeds(bounds, max(SEEDS, limit))
+        if start:
+            narrowed = bounds._replace(start=max(start, bounds.start), end=min(end, bounds.end or end))
+            seeds |= self._seeds(narrowed, SEEDS // 2)
+        return list(seeds.values())
+
+    def _seeds(self, bounds: Bounds, wanted: int) -> dict[int, Turn]:
+        seeds = {}
+        for seq in likely_messages(self._index, self._query, bounds, wanted):
+            if seq not in seeds and (turn := turn_of(self._index, seq)) and self.admits(turn):
+                seeds[seq] = turn
+                if len(seeds) == wanted:
+                    break
         return seeds
 
-    def _expressions(self) -> Iterator[str]:
-        """From narrow to wide. Ranking every message that has some common word would take too long."""
-        words, frequencies = self._query.words, self._query.frequencies
-        rare = sum(sum(frequencies[: n + 1]) <= POOL for n in range(len(words)))
-        if 0 < rare < len(words):
-            yield f"{any_of(words[:rare])} AND {any_of(words)}"
-        elif not rare and len(words) > 1:
-            yield f"{any_of(words[:1])} AND {any_of(words[1:])}"
-        if words:
-            yield any_of(words)
-
-    def _matches(self, expression: str, scope: Scope, pool: int) -> list[int]:
-        """The best of the latest matches."""
-        conditions = {
-            "agent = ?": scope.agent,
-            "project IN (SELECT value FROM json_each(?))": scope.project
-            and json.dumps(self._projects.folders_of(scope.project)),
-            "time >= ?": scope.since and str(max(scope.since, date(1900, 1, 1)) - timedelta(1)),
-            "time < ?": scope.until and str(min(scope.until, date(9000, 1, 1)) + timedelta(2)),
-        }
-        given = {condition: value for condition, value in conditions.items() if value}
-        rows = self._index.execute(
-            f"""SELECT id FROM (
-                    SELECT words.rowid AS id, bm25(words) AS rank FROM words
-                    {"CROSS JOIN messages ON seq = words.rowid" * bool(given)}
-                    WHERE {" AND ".join(["words MATCH ? AND words.rowid > 0", *given])} ORDER BY words.rowid DESC LIMIT ?
-                ) ORDER BY rank, id DESC""",
-            (expression, *given.values(), pool),
-        )
-        return [row[0] for row in rows]
-
-    def _window(self, seed: Turn) -> dict[int, Turn]:
-        window, place = {0: seed}, (seed.conversation, seed.time, seed.seq)
-        for step, sql in ((-1, _NEIGHBOURS.format("<", order="DESC")), (1, _NEIGHBOURS.format(">", order="ASC"))):
-            window |= {step * n: Turn(*row) for n, row in enumerate(self._index.execute(sql, place), 1)}
-        return window
-
-    def _counts(self, seqs: list[int]) -> dict[int, list[float]]:
+    def _counts(self, seqs: list[int]) -> dict[int, Counts]:
         rows = self._index.execute(
             "SELECT id, terms, length FROM entries WHERE id IN (SELECT value FROM json_each(?))", (json.dumps(seqs),)
         )
-        counts = {seq: self._query.counts(terms, length) for seq, terms, length in rows}
-        return defaultdict(lambda: [0.0] * len(self._query.words), counts)
+        return {seq: counts for seq, terms, length in rows if (counts := self._query.counts(terms, length))}
 
-    def _conversation_scores(self, turns: dict[int, Turn], counts: dict[int, list[float]]) -> dict[str, float]:
-        grouped = defaultdict(list)
-        for seq, turn in turns.items():
-            grouped[turn.conversation].append(counts[seq])
-        return {name: self._query.score([*map(sum, zip(*rows, strict=True))]) for name, rows in grouped.items()}
-
-
-def _weighed(context: dict[int, int], counts: dict[int, list[float]]) -> list[float]:
-    rows = ([AROUND[distance] * count for count in counts[seq]] for distance, seq in context.items())
-    return [*map(sum, zip(*rows, strict=True))]
+    def _score(self, shares: Shares, counts: dict[int, Counts]) -> float:
+        """Of several messages taken as one text, each with its share."""
+        total = Counts()
+        for seq in shares.keys() & counts.keys():
+            for place, count in counts[seq].items():
+                total[place] = total.get(place, 0) + shares[seq] * count
+        return self._query.score(total)

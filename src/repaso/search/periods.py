@@ -1,6 +1,7 @@
 """The days that a query names, as in "on 7 May 2026", "en mayo", "2026-05-07" or "last week"."""
 
 import re
+from collections.abc import Iterator
 from contextlib import suppress
 from datetime import date, timedelta
 
@@ -13,7 +14,7 @@ september septiembre october octubre november noviembre december diciembre"""
 _MONTHS = {name: position // 2 + 1 for position, name in enumerate(_NAMES.split())}
 _ISO = re.compile(r"\b(?P<year>(?:19|20)\d\d)-(?P<month>\d\d)(?:-(?P<day>\d\d))?\b")
 _WRITTEN = re.compile(
-    rf"""\b(?P<lead>(?:in|during|of|last|early|late)\ )?
+    rf"""\b(?:(?:in|during|of|last|early|late|en|de|durante)\ )?
     (?:(?P<day>\d\d?)(?:st|nd|rd|th)?\ (?:of\ |de\ )?)? (?P<month>{"|".join(_MONTHS)})\b
     (?:\ (?P<late_day>\d\d?)(?:st|nd|rd|th)?\b)? (?:,?\ ?(?:of\ |del?\ )?(?P<year>(?:19|20)\d\d)\b)?""",
     re.VERBOSE,
@@ -23,22 +24,29 @@ _YEAR = re.compile(r"\b(?:in|during|of|en|de|durante) ((?:19|20)\d\d)\b")
 _RECENT = {"today|hoy": (0, 0), "yesterday|ayer": (1, 1), "(?:last|this) week|semana pasada|esta semana": (13, 0)}
 
 
-def period_named(query: str, today: date) -> Period | None:
+def period_named(query: str, today: date, latest: date) -> tuple[Period | None, str]:
+    """The period, and the rest of the query. A month without a year is the last one up to `latest`."""
     text = fold(query)
+    for found, period in _candidates(text, today, latest):
+        return period, f"{text[: found.start()]} {text[found.end() :]}"
+    return None, query
+
+
+def _candidates(text: str, today: date, latest: date) -> Iterator[tuple[re.Match[str], Period]]:
     for found in _ISO.finditer(text):
         with suppress(ValueError):
-            return _period(int(found["year"]), int(found["month"]), found["day"])
+            yield found, _period(int(found["year"]), int(found["month"]), found["day"])
     for found in _WRITTEN.finditer(text):
         month, day = _MONTHS[found["month"]], found["day"] or found["late_day"]
-        if found[0] not in ("may", "march"):  # Alone, these are more often verbs.
+        # Alone, it may be a verb or somebody's name.
+        if found[0] != found["month"]:
             with suppress(ValueError):
-                return _period(int(found["year"] or today.year - (month > today.month)), month, day)
-    if year := _YEAR.search(text):
-        return date(int(year[1]), 1, 1), date(int(year[1]), 12, 31)
+                yield found, _period(int(found["year"] or latest.year - (month > latest.month)), month, day)
+    for found in _YEAR.finditer(text):
+        yield found, (date(int(found[1]), 1, 1), date(int(found[1]), 12, 31))
     for pattern, (first, last) in _RECENT.items():
-        if re.search(rf"\b(?:{pattern})\b", text):
-            return today - timedelta(first), today - timedelta(last)
-    return None
+        for found in re.finditer(rf"\b(?:{pattern})\b", text):
+            yield found, (today - timedelta(first), today - timedelta(last))
 
 
 def _period(year: int, month: int, day: str | None) -> Period:

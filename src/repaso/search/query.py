@@ -2,8 +2,8 @@
 
 import math
 from dataclasses import dataclass
-from datetime import date
 
+from repaso.clock import Clock
 from repaso.search.periods import Period, period_named
 from repaso.search.terms import Word, query_words
 from repaso.state.database import Database
@@ -14,8 +14,10 @@ READ_CHARACTERS = 10_000
 READ_WORDS = 200
 KEPT_WORDS = 16
 # BM25's k1 and b.
-SATURATION = 1.0
-LENGTH_WEIGHT = 0.5
+SATURATION = 0.5
+LENGTH_WEIGHT = 0.25
+
+Counts = dict[int, float]  # By the word's place in the query.
 
 
 @dataclass(frozen=True)
@@ -28,25 +30,32 @@ class Query:
     speakers: frozenset[str]
     period: Period | None
 
-    def counts(self, terms: str, length: int) -> list[float]:
+    def counts(self, terms: str, length: int) -> Counts:
         """How often an entry holds each word, less for a long entry and more for a short one."""
-        held, size = terms.split(), 1 - LENGTH_WEIGHT + LENGTH_WEIGHT * length / self.usual_length
-        return [max(map(held.count, word)) / size for word in self.words]
+        counts, size = Counts(), 1 - LENGTH_WEIGHT + LENGTH_WEIGHT * length / self.usual_length
+        for place, word in enumerate(self.words):
+            for term in word:
+                if held := terms.count(f" {term} "):
+                    counts[place] = held / size
+                    break
+        return counts
 
-    def score(self, counts: list[float]) -> float:
-        return sum(rarity * n / (n + SATURATION) for rarity, n in zip(self.rarities, counts, strict=True))
+    def score(self, counts: Counts) -> float:
+        return sum(self.rarities[place] * n / (n + SATURATION) for place, n in counts.items())
 
 
-def understand(index: Database, text: str, today: date) -> Query:
+def understand(index: Database, text: str, clock: Clock) -> Query:
     text = readable(text[:READ_CHARACTERS])
-    words = query_words(text)[:READ_WORDS]
+    (last,) = index.execute("SELECT max(time) FROM messages").fetchone()
+    period, rest = period_named(text, clock.today(), min(clock.today(), clock.day(last or clock.stamp())))
+    words = query_words(rest)[:READ_WORDS]
     names = {name: set(query_words(name)) for (name,) in index.execute("SELECT name FROM speakers")}
     speakers = frozenset(name for name, parts in names.items() if parts.intersection(words))
-    entries, length = index.execute("SELECT entries, length FROM totals").fetchone()
-    found = {word: frequency for word in words if (frequency := max(_frequency(index, term) for term in word))}
     # People are asked about by name, but do not say their own.
-    subject = [word for word in found if not any(word in names[name] for name in speakers)]
-    kept = sorted(subject or found, key=found.__getitem__)[:KEPT_WORDS]
+    subject = [word for word in words if not any(word in names[name] for name in speakers)]
+    found = dict(filter(None, (_look_up(index, word) for word in subject or words)))
+    kept = sorted(found, key=found.__getitem__)[:KEPT_WORDS]
+    entries, length = index.execute("SELECT entries, length FROM totals").fetchone()
     return Query(
         text,
         kept,
@@ -54,13 +63,15 @@ def understand(index: Database, text: str, today: date) -> Query:
         [math.log(1 + (entries - found[word] + 0.5) / (found[word] + 0.5)) for word in kept],
         (length + 1) / (entries + 1),
         speakers if subject else frozenset(),
-        period_named(text, today),
+        period,
     )
 
 
-def _frequency(index: Database, term: str) -> int:
-    row = index.execute("SELECT doc FROM vocabulary WHERE term = ?", (term,)).fetchone()
-    return int(row[0]) if row else 0
+def _look_up(index: Database, word: Word) -> tuple[Word, int] | None:
+    """The word's terms that the index has, and how many entries hold the commonest."""
+    rows = (index.execute("SELECT term, doc FROM vocabulary WHERE term = ?", (term,)).fetchone() for term in word)
+    held = dict(filter(None, rows))
+    return (tuple(held), max(held.values())) if held else None
 
 
 def any_of(words: list[Word]) -> str:

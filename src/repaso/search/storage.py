@@ -32,7 +32,7 @@ def open_index(archive: Path) -> Database:
     index = sqlite3.connect(path.as_uri(), uri=True, timeout=WAIT_SECONDS, isolation_level=None)
     index.row_factory = sqlite3.Row
     try:
-        index.executescript("PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON; PRAGMA mmap_size = 1000000000")
+        index.executescript("PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON")
         if not _has_tables(index):
             _make_tables(index)
         index.execute("ATTACH ? AS archive", (f"{archive.as_uri()}?mode=ro",))

@@ -24,6 +24,7 @@ _SPANISH_MARK = "_"
 _ENGLISH = frozenset(re.split(" ", "the and of to is are was it that this with for you i my we in on not be have"))
 _SPANISH = frozenset(re.split(" ", "el la los las de del que y en es un una por para con se su al lo mi pero como"))
 _ONLY_STOP_IN_SPANISH = frozenset({"al", "ante", "con", "era", "han", "hay", "sin", "son", "van"})
+_ASKING = re.compile(r"(?i)\b(?:(?:kind|type|sort)s? of|how (?:many|long|often)|(?:tipo|clase)s? de|cu[aá]nt[oa]s?)\b")
 
 # Questions are asked in the plain form and answered in the past, and no stemmer gets from "bought" to "buy".
 _IRREGULAR = """
@@ -49,18 +50,18 @@ def words_of(text: str) -> list[str]:
 
 
 def index_terms(text: str) -> tuple[str, int]:
-    """The terms, and the number of words. Spanish text gets both stems, as it borrows English words freely."""
+    """The terms between spaces, and the number of words. Spanish gets both stems, as it borrows English words."""
     words = words_of(text)
     terms = list(map(_english, words))
     distinct = set(words)
     if len(distinct & _ENGLISH) <= 2 * len(distinct & _SPANISH):
         terms += filter(None, map(_spanish, words))
-    return " ".join(terms), len(words)
+    return f" {' '.join(terms)} ", len(words)
 
 
 def query_words(text: str) -> list[Word]:
     """Each word once. Stop words count only when there is nothing else."""
-    words = list(dict.fromkeys(words_of(text)))
+    words = list(dict.fromkeys(words_of(_ASKING.sub(" ", text)) or words_of(text)))
     stop = STOP_WORDS if len(_SPANISH.intersection(words)) > len(_ENGLISH.intersection(words)) else _ENGLISH_STOP
     telling = [word for word in words if word not in stop and not _IS_SOUND(word)]
     return list({_english(word): as_word(word) for word in telling or words}.values())
