@@ -45,9 +45,8 @@ def find_places() -> Places:
 def _setting(name: str, text: str) -> Path | None:
     given = os.environ.get(f"REPASO_PATHS__{name.upper()}", "")
     # No other section has a text by either name, so the line can be read alone, whatever is wrong around it.
-    if not given and (
-        found := re.search(rf"""(?m)^[^#\n]*?\b{name}["']?\s*=\s*("(?:\\.|[^"\\\n])*"|'[^'\n]*')""", text)
-    ):
+    line = rf"""(?m)^[^#\n]*?\b{name}["']?\s*=\s*(?:""(?=")|''(?='))?("(?:\\.|[^"\\\n])*"|'[^'\n]*')"""
+    if not given and text and (found := re.search(line, text)):
         given = found[1][1:-1]
         if "\\" in given:
             import tomllib

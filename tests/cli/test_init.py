@@ -56,7 +56,7 @@ def test_what_the_person_has_comes_first_and_one_that_fails_can_be_chosen_anew(r
     assert terminal.answer("Which one?", "1\n").answer("Which one?", "rules\n").finish() == 0
     text = " ".join(terminal.text.split())
     assert "1. Your ChatGPT subscription (codex-cli) found here" in text and "go to OpenAI" in text
-    assert "the first run takes 2 requests" in text and settings(home)["model"] == {"backend": "rules"}
+    assert "the first run takes 3 requests" in text and settings(home)["model"] == {"backend": "rules"}
 
 
 def test_a_pasted_key_is_never_shown_and_drafts_the_profile(repaso, home, instructions):

@@ -35,7 +35,7 @@ def test_no_state_of_repaso_and_no_input_breaks_it(repaso, home, stdin):
     with hold(state := home / ".local/share/repaso"):
         (state / "repaso.db").write_text("garbage")
         (state / "wake").write_text("a file in the way")
-        assert "- Be brief." in hook(repaso, stdin)["additionalContext"]
+        assert "- Be brief." in hook(repaso, stdin, "--agent", "misspelt")["additionalContext"]
 
 
 def test_it_does_not_wait_for_a_stream_that_stays_open(repaso):

@@ -102,6 +102,17 @@ def test_an_introduction_needs_no_heading_and_a_stray_byte_costs_one_line(world,
     assert waiting(world) == [("USER.md", "Details", "I'm Marta, a teacher.")]
 
 
+def test_a_passage_keeps_all_that_gives_it_its_meaning(world, home):
+    steps = "Run before each commit:\n\n    make check\n\nFollow @STYLE.md closely."
+    put(home, ".codex/AGENTS.md", f"# Things to avoid\n- Emojis\n## Git\n- Force pushing\n# Steps\n{steps}\n")
+    world.do(runner.draft_profile)
+    assert waiting(world) == [
+        ("AGENTS.md", "Things to avoid", "- Emojis"),
+        ("AGENTS.md", "Things to avoid › Git", "- Force pushing"),
+        ("AGENTS.md", "Steps", steps.replace("@STYLE.md", "`STYLE.md`")),
+    ]
+
+
 def test_the_draft_keeps_to_the_budget_and_says_so(world, home):
     world.settings = {"memory": {"profile_characters": 500}}
     put(home, ".codex/AGENTS.md", f"## Long\n\n{'Mind every word. ' * 40}\n\n## Short\n\n- Be brief.\n")

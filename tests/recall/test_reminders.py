@@ -4,6 +4,7 @@ import pytest
 
 from repaso.errors import UsageError
 from repaso.memory.recurrence import recurrence_of
+from repaso.memory.reminders import misread_lines, read_reminders
 from repaso.runner import reminding
 
 
@@ -22,6 +23,11 @@ def listed(world):
         ("every day", "2026-01-05", "2026-01-20", "2026-01-21"),
         ("Every 2 weeks", "2026-01-05", "2026-01-19", "2026-02-02"),
         ("todos los sábados", "2026-01-05", "2026-01-10", "2026-01-17"),
+        ("every other week", "2026-01-05", "2026-01-05", "2026-01-19"),
+        ("cada dos semanas", "2026-01-05", "2026-01-05", "2026-01-19"),
+        ("every 2 Mondays", "2026-01-05", "2026-01-05", "2026-01-19"),
+        ("los viernes", "2026-01-05", "2026-01-05", "2026-01-09"),
+        ("every quarter", "2026-01-05", "2026-01-05", "2026-04-05"),
         ("monthly", "2026-01-31", "2026-01-31", "2026-02-28"),
         ("cada mes", "2026-01-31", "2026-03-01", "2026-03-31"),
         ("cada 3 meses", "2026-09-15", "2026-09-15", "2026-12-15"),
@@ -29,7 +35,7 @@ def listed(world):
     ],
 )
 def test_the_next_turn(words, start, after, expected):
-    assert str(recurrence_of(words, whole=True).after(*map(date.fromisoformat, (start, after)))) == expected
+    assert str(recurrence_of(words).after(*map(date.fromisoformat, (start, after)))) == expected
 
 
 def test_add_snooze_close_and_undo(world):
@@ -38,11 +44,35 @@ def test_add_snooze_close_and_undo(world):
     ((id, shown),) = listed(world).items()
     assert shown == ("2026-01-09", "Call the dentist")
     world.do(reminding.snooze, id, "2w")
-    (id,) = listed(world)
+    with pytest.raises(UsageError, match="not due before 2026-01-19"):
+        world.do(reminding.snooze, id, "tomorrow")
     closed = world.do(reminding.close, id)
-    assert world.read("reminders.md") == "# Reminders\n\n## For me\n\n- [x] 2026-01-19: Call the dentist\n"
+    assert (
+        world.read("reminders.md")
+        == "# Reminders\n\n## For me\n\n- [x] 2026-01-09: Call the dentist (snoozed until 2026-01-19)\n"
+    )
     world.undo(closed.cycles[0].id)
     assert list(listed(world)) == [id] and not world.git("status", "--porcelain")
+
+
+def test_tasks_that_are_alike_stay_apart(world):
+    add(world, "Pay bill 1")
+    add(world, "Pay bill")
+    add(world, "Pay bill", agent=True)
+    add(world, "Gym", every="weekly")
+    add(world, "Gym", every="weekly", on="wednesday")
+    ids = list(listed(world))
+    assert len(ids) == 5
+    assert not world.do(reminding.close, ids[1]).problems and list(listed(world)) == ids[:1] + ids[2:]
+
+
+def test_lines_written_by_hand_work_or_are_named():
+    good = "## Para el agente\n### Servers\n  * [ ]\u00a02026-12-20: Reboot\n<!--\n- [ ] 2026-12-21: Old\n-->\n"
+    bad = ["- [ ] 20/12/2026: A", "- [] 2026-12-20: B", "- 2026-12-20: C", "- [ ] 2026-02-30: D"]
+    text = good + "\n".join([*bad, "## For me", "- [ ] 2026-12-20: E (every so often)"])
+    assert [(one.task[:6], one.is_the_agents) for one in read_reminders(text)] == [("Reboot", True), ("E (eve", False)]
+    assert [problem.split("”")[0][1:] for problem in misread_lines(text)[:4]] == bad
+    assert "does not recur" in misread_lines(text)[4]
 
 
 def test_a_recurring_one_keeps_its_id_and_its_rhythm(world):

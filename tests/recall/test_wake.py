@@ -107,6 +107,21 @@ def test_a_list_is_never_parted_from_its_opening(world, home, woken):
     assert "Never:\n\n- push to main\n- skip tests\n- Be brief.\n```sh\n# no heading\n\nls\n```" in woken(agent="codex")
 
 
+def test_no_rule_is_lost_or_turned_round(world, home, woken):
+    rules = "- Strip <!-- from templates\n- Never run rm -rf\n- Migrations go old --> new"
+    world.write(
+        "AGENTS.md", f"# Never do these\n- Push to main\n# More\n{rules}\n## Always answer in Spanish\n## Old\n"
+    )
+    put(home, ".claude/CLAUDE.md", "## Always do\n- Push to main\n")
+    expected = f"### Never do these\n- Push to main\n### More\n{rules}\n\nAlways answer in Spanish\n</"
+    assert expected in woken(agent="claude-code")
+
+
+def test_a_look_by_the_person_uses_nothing_up(world, woken):
+    world.write("HEARTBEAT.md", "- Of DAILY.\n")
+    assert woken(preview=True) == woken() != "" == woken(preview=True)
+
+
 def test_a_profile_change_appears_only_after_approval(world, woken):
     world.say("From now on, answer me in metric units. Remember that the server is called brezo.")
     for cycle in ("reflect", "daily"):
@@ -158,7 +173,7 @@ def test_one_line_says_when_cycles_are_failing(world, model, woken):
 
 
 def test_checks_are_due_once_in_their_period(world, woken):
-    world.write("HEARTBEAT.md", "- Of DAILY.\n- Of FRIDAY, every Friday.\n## Cada semana\n- Of WEEKLY.\n")
+    world.write("HEARTBEAT.md", "- Of DAILY.\n- Of FRIDAY, on Fridays.\n## Semanal\n- Of WEEKLY daily backups.\n")
     days = []
     for _ in range(8):
         days.append(markers(woken()))

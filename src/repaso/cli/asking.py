@@ -48,8 +48,8 @@ class Dialogue:
 
     def choose(self, question: str, names: Sequence[str], flag: str, default: str) -> str:
         """By number or by name."""
-        choices = {str(number): name for number, name in enumerate(names, 1)} | {name: name for name in names}
+        choices = {str(number): name for number, name in enumerate(names, 1)} | {fold(name): name for name in names}
         prompt = f"{question} [{names.index(default) + 1}]"
-        while (answer := fold(self.text(prompt, flag)).rstrip(".") or default) not in choices:
+        while (answer := fold(self.text(prompt, flag)).rstrip(".") or fold(default)) not in choices:
             note(t("Type a number from 1 to {last}.", last=len(names)))
         return choices[answer]

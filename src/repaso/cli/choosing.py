@@ -9,6 +9,7 @@ from repaso import runner
 from repaso.cli.asking import Dialogue
 from repaso.cli.outcomes import cost, daily_limit
 from repaso.cli.terminal import complain, working
+from repaso.cycles.backlog import choose_relearning, is_relearning
 from repaso.errors import TryLater
 from repaso.language import t
 from repaso.models.backend import Unavailable
@@ -31,7 +32,7 @@ class Choice:
     def changes(self, settings: Settings) -> dict[str, str | None]:
         """Under [model]. An address or a model's name is never carried over to another backend."""
         given = {"backend": self.backend, "base_url": self.base_url, "name": self.name}
-        moves = self.backend != settings.model.backend and settings.model.backend != "rules"
+        moves = self.backend != settings.model.backend
         return {name: value or None for name, value in given.items() if value or moves}
 
     def applied_to(self, settings: Settings) -> Settings:
@@ -63,24 +64,28 @@ def _show_offers(ws: Workspace, dialogue: Dialogue) -> None:
         title = offer.title[:1].upper() + offer.title[1:]
         dialogue.tell(f"{number}. {title} ", (f"({offer.backend})", "dim"), (f"  {remark}", "green"), indent=2)
         dialogue.tell((offer.terms, "dim"), indent=5)
-    if estimate := first_run(Choice("anthropic"), ws):
+    if estimate := first_run(Choice("anthropic"), ws, relearn=False):
         dialogue.tell(t("With a model, the first run takes {cost}. Only an API key is billed.", cost=estimate))
 
 
-def first_run(choice: Choice, ws: Workspace) -> str:
+def first_run(choice: Choice, ws: Workspace, relearn: bool) -> str:
     """Empty if there is nothing to send, or if a run is already at it."""
+    chosen = replace(ws, settings=choice.applied_to(ws.settings), warnings=[])
     try:
-        with working(t("Working out the cost")):
-            estimate = runner.rehearse(replace(ws, settings=choice.applied_to(ws.settings), warnings=[]), "weekly")
+        with working(t("Working out the cost")), runner.open_session(chosen, dry_run=True) as trial:
+            choose_relearning(trial.ws, relearn or is_relearning(ws))
+            runner.draft_profile(trial)
+            runner.run(trial, "weekly")
     except TryLater:
         return ""
+    estimate = trial.outcome.unsent
     return cost(estimate) if estimate else ""
 
 
-def state_terms(choice: Choice, ws: Workspace, dialogue: Dialogue) -> None:
+def state_terms(choice: Choice, ws: Workspace, dialogue: Dialogue, relearn: bool) -> None:
     """For a backend that was named by a flag, so that no list has told them."""
     dialogue.tell(next(offer.terms for offer in offers(ws.settings) if offer.backend == choice.backend))
-    if choice.backend != "rules" and (estimate := first_run(choice, ws)):
+    if choice.backend != "rules" and (estimate := first_run(choice, ws, relearn)):
         limit = daily_limit(make_backend(settings := choice.applied_to(ws.settings)), settings)
         dialogue.tell(t("The first run takes {cost}.", cost=estimate), " ", limit)
 

@@ -11,7 +11,9 @@ from repaso.cli.choosing import Choice, choose_backend, first_run, state_terms
 from repaso.cli.cycles import watched
 from repaso.cli.terminal import complain, note, print_json, say, working
 from repaso.conversations.ingest import ingest
+from repaso.conversations.message import conversation_id
 from repaso.cycles.backlog import choose_relearning, learning_since, read_by_rules_alone
+from repaso.cycles.first_profile import INTERVIEW
 from repaso.errors import RepasoError, TryLater, UsageError
 from repaso.files import tidy_path
 from repaso.language import speak, t, tn
@@ -50,9 +52,11 @@ def read_key(file: Path) -> str:
     try:
         words = file.read_text(encoding="utf-8-sig", errors="replace").split()
     except OSError as error:
-        raise UsageError(f"--key-file {tidy_path(file)} cannot be read: {error.strerror}.") from None
+        raise UsageError(
+            t("{file} cannot be read: {cause}.", file=f"--key-file {tidy_path(file)}", cause=error.strerror)
+        ) from None
     if len(words) != 1 or not words[0].isascii() or not words[0].isprintable() or "=" in words[0].rstrip("="):
-        raise UsageError(f"--key-file {tidy_path(file)} must hold the key and nothing else, as plain UTF-8 text.")
+        raise UsageError(t("{file} must hold the key and nothing else, as plain UTF-8 text.", file=tidy_path(file)))
     return words[0].strip("\"'")
 
 
@@ -62,7 +66,7 @@ def guide(given: Answers, ws: Workspace, dialogue: Dialogue, as_json: bool) -> i
     agents = _greet(ws, dialogue)
     choice, problem = choose_backend(given.choice, ws, dialogue)
     if given.choice.backend:
-        state_terms(choice, ws, dialogue)
+        state_terms(choice, ws, dialogue, bool(given.relearn))
     relearn = _wants_relearning(given.relearn, choice, ws, dialogue)
     installs = _wants_service(given.service, dialogue)
 
@@ -90,7 +94,8 @@ def _greet(ws: Workspace, dialogue: Dialogue) -> list[str]:
         ws.warnings += ingest(ws.db, ws.settings).warnings
     found = [name for name, agent in AGENTS.items() if agent.is_installed()]
     query = "SELECT count(DISTINCT conversation) FROM messages WHERE speaker = 'human' AND time >= ?"
-    (recent,) = ws.db.execute(query, (learning_since(ws),)).fetchone()
+    own = conversation_id("plain", INTERVIEW)
+    (recent,) = ws.db.execute(f"{query} AND conversation != ?", (learning_since(ws), own)).fetchone()
     dialogue.tell(
         t("Agents found: {agents}.", agents=", ".join(AGENTS[name].title for name in found) or t("none")),
         " ",
@@ -103,7 +108,7 @@ def _wants_relearning(given: bool | None, choice: Choice, ws: Workspace, dialogu
     """None leaves the offer open."""
     if given is not None or dialogue.takes_defaults or choice.backend == "rules":
         return given
-    if not (read_by_rules_alone(ws) and (estimate := first_run(choice, ws))):
+    if not (read_by_rules_alone(ws) and (estimate := first_run(choice, ws, relearn=True))):
         return None
     dialogue.tell(
         "\n", t("So far, only explicit statements were taken. Reading it all again takes {cost}.", cost=estimate)
@@ -178,7 +183,8 @@ def _sum_up(done: SetUp, ws: Workspace, dialogue: Dialogue) -> None:
         "{n} change waits for your yes: repaso review", "{n} changes wait for your yes: repaso review", done.queued
     )
     lines = {
-        t("Memory"): t("{folder}, learning with {backend}.", folder=tidy_path(done.memory), backend=title),
+        t("Memory"): t("{folder}, learning with {backend}.", folder=tidy_path(done.memory), backend=title)
+        + f" {t('That starts once the problem above is mended.')}" * bool(done.problems),
         t("Service"): t("running in the background ({manager}).", manager=done.service)
         if done.service
         else t("not running. To have it work on its own: {command}", command=start),

@@ -7,7 +7,8 @@ import typer
 
 from repaso.cli.common import AsJson, as_id, workspace
 from repaso.cli.cycles import watched
-from repaso.cli.terminal import print_json, say
+from repaso.cli.terminal import note, print_json, say
+from repaso.errors import UsageError
 
 if TYPE_CHECKING:
     from repaso.memory.reminders import Reminder
@@ -22,11 +23,18 @@ _DAYS = "A date, today, tomorrow, a weekday, or a span such as 3d or 2w."
 @app.callback(invoke_without_command=True)
 def list_open(context: typer.Context, as_json: AsJson = False) -> None:
     if context.invoked_subcommand:
+        if as_json:
+            raise UsageError(f"Put --json after {context.invoked_subcommand}.")
         return
+    from repaso.memory.layout import REMINDERS
+    from repaso.memory.reminders import misread_lines
+    from repaso.places import read_text
     from repaso.runner.reminding import open_reminders
 
     with workspace() as ws:
         found, today = open_reminders(ws), ws.clock.today()
+    for problem in misread_lines(read_text(ws.store.root / REMINDERS)):
+        note(f"{REMINDERS}: {problem}")
     if as_json:
         print_json({"reminders": [_as_json(reminder) for reminder in found]})
         return

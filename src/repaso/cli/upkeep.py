@@ -33,16 +33,12 @@ def doctor(as_json: AsJson = False) -> None:
 
 def uninstall(as_json: AsJson = False) -> None:
     """Remove the service and all wiring. Your memory stays."""
-    from repaso.places import settings_file
-    from repaso.settings import PathSettings, load_settings
+    from repaso.places import find_places, settings_file
     from repaso.setup import service
     from repaso.state.lock import is_held
 
     removed = service.uninstall()
-    try:
-        paths = load_settings().paths
-    except UsageError:
-        paths = PathSettings()
+    paths = find_places()
     places = {
         paths.memory: "your memory: plain Markdown in Git, which needs no repaso",
         paths.state: "the archive of conversations, the queue and the log",

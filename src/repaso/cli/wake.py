@@ -13,10 +13,10 @@ def try_quickly(arguments: list[str]) -> bool:
     gc.disable()  # Collecting would take a tenth of the time, in a process that is about to end.
     from repaso.agents import AGENTS
 
-    rest, agent = [argument for argument in arguments if argument not in FLAGS], ""
-    if len(rest) == 2 and rest[0] == "--agent" and rest[1] in AGENTS:
-        agent = rest[1]
-    elif rest:
+    rest = [argument for argument in arguments if argument not in FLAGS]
+    agent = next((name for name in AGENTS if name in rest or f"--agent={name}" in rest), "")
+    # A mistake in a hook's command must not cost the agent its memory.
+    if rest not in ([], ["--agent", agent]) and ("--hook" not in arguments or {"-h", "--help"} & set(rest)):
         gc.enable()
         return False
     print_wake(agent, *(flag in arguments for flag in FLAGS))
@@ -57,5 +57,5 @@ def _text(event: dict[str, object], agent: str, subagent: bool) -> str:
         folder = folder or str(Path.cwd())
     # Claude Code says so when a script, and not a person, has started it.
     attended = not os.environ.get("CLAUDE_CODE_ENTRYPOINT", "").startswith("sdk")
-    start = Start(Path(folder), agent, conversation[:200], subagent, attended)
+    start = Start(Path(folder), agent, conversation[:200], subagent, attended, sys.stdout.isatty())
     return wake(find_places(), start, datetime.now(UTC))

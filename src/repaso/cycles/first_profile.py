@@ -3,30 +3,25 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import reduce
-from pathlib import PurePosixPath
 from typing import Literal
 
 from msgspec import Struct
 
-from repaso.agents import IMPORT
 from repaso.conversations.archive import is_excluded
 from repaso.conversations.message import Message, conversation_id, digest
 from repaso.cycles.backlog import learning_since
 from repaso.cycles.changes import Quote, completed, evidence_of
+from repaso.cycles.copying import copied
 from repaso.cycles.view import Task, View, within
 from repaso.language import t, tn
 from repaso.memory.agent_files import personal_files
-from repaso.memory.layout import PROFILE, RULES, USER, WHO_I_AM, has_type
-from repaso.memory.links import without_links
-from repaso.memory.markdown import append, statements
-from repaso.memory.passages import Passage, introduces, passages
+from repaso.memory.layout import PROFILE, RULES, USER, WHO_I_AM
+from repaso.memory.markdown import statements
 from repaso.models.sentences import own_sentences
 from repaso.models.statements import find_statements
-from repaso.proposals.checks import check_text
 from repaso.proposals.evidence import typed
 from repaso.proposals.fit import profile_size
-from repaso.proposals.item import Evidence, Item, Record, Refusal
+from repaso.proposals.item import Evidence, Item, Record
 from repaso.proposals.labels import without_labels
 from repaso.proposals.questions import Batch, Questions
 from repaso.proposals.verify import Proposal
@@ -38,8 +33,6 @@ INTERVIEW = "repaso-init"  # The conversation that holds the answers to init's o
 MESSAGE_CHARACTERS = 600
 
 _CONVERSATIONS = "conversations"
-_ABOUT_THE_PERSON = re.compile(r"\b(about me|who i am|background|sobre mi|quien soy|acerca de mi)\b")
-_FIRST_PERSON = re.compile(r"\W*(i['’]?m|i am|my name|i work|i teach|soy|me llamo|trabajo) ")
 _INTRODUCTION = re.compile(r"(my name is|i work (as|at)|i teach|me llamo|mi nombre es|trabajo (como|de)|doy clases?) ")
 _PERSONAL = re.compile(
     r"\b(i'?m|i am|i (?:work|teach|live|like|hate|prefer|use|want)|i|me|my|always|never|from now on|don'?t"
@@ -82,7 +75,7 @@ def propose(ws: Workspace, questions: Questions) -> Proposal:
     else:
         # The person's words go first: the daily cycle will come upon them again, and knows its twins by their quotes.
         items += drafted.new(item for message in reversed(said) for item in _stated(message))
-        items += drafted.new(item for path, text in files.items() for item in _copied(path, text, drafted))
+        items += drafted.new(item for path, text in files.items() for item in copied(path, text, drafted.has, ws))
         questions.deal_with(progress, subjects)
     if drafted.left_out:
         ws.warn(
@@ -147,37 +140,6 @@ def _stated(message: Message) -> Iterator[Item]:
     for sentence in own_sentences(words):
         if _INTRODUCTION.match(fold(sentence.masked)) and len(sentence.text) < 200 and "?" not in sentence.text:
             yield _told(message, sentence.text, sentence.text, is_rule=False)
-
-
-def _copied(path: str, text: str, drafted: _Drafted) -> Iterator[Item]:
-    """Word for word, a passage an item. Telling which of an agent's feedback notes are general takes a model."""
-    for passage in () if has_type(text, "feedback") else passages(text):
-        describes = _ABOUT_THE_PERSON.search(fold(passage.heading)) or _FIRST_PERSON.match(fold(passage.blocks[0]))
-        is_about = describes or has_type(text, "user") or PurePosixPath(path).name == USER
-        if proposed := _without_known(passage, drafted):
-            section = "" if passage.is_title or is_about else passage.heading
-            reason = f"It stands in {path}, where only one agent reads it."
-            cited = (Evidence(passage.text, file=path),)
-            yield Item("add", USER if is_about else RULES, "", proposed, section, reason=reason, evidence=cited)
-
-
-def _without_known(passage: Passage, drafted: _Drafted) -> str:
-    kept: list[str] = []
-    for block in map(without_links, passage.blocks):
-        if not _is_unfit(block) and (introduces(block) or not drafted.has(block, kept)):
-            kept.append(block)
-    while kept and introduces(kept[-1]):
-        kept.pop()
-    return reduce(append, kept, "").strip()
-
-
-def _is_unfit(block: str) -> bool:
-    """One line with a secret, say, must not sink the rest of its passage."""
-    try:
-        check_text(block)
-    except Refusal:
-        return True
-    return bool(IMPORT.search(block))
 
 
 def _item(line: Line) -> Item:

@@ -12,7 +12,7 @@ from repaso.cycles.changes import Quote, evidence_of
 from repaso.memory.draft import Draft
 from repaso.memory.header import as_date
 from repaso.memory.layout import REMINDERS, THE_AGENTS, THE_PERSONS
-from repaso.memory.recurrence import recurrence_of
+from repaso.memory.recurrence import as_label
 from repaso.memory.reminders import Reminder, read_reminders
 from repaso.proposals.item import Item
 from repaso.proposals.verify import Aftermath
@@ -32,7 +32,7 @@ def _is_about(reminder: Reminder, task: str) -> bool:
 
 
 def _task_of(text: str) -> str:
-    return re.sub(r"^\W*\d{4}-\d\d-\d\d|(?: \((?:[\w-]+|(?:every|snoozed) [^()]*)\))+$", "", text)
+    return re.sub(r"^\W*\d{4}-\d\d-\d\d|(?: \((?:[\w-]+|(?:every|cada|snoozed) [^()]*)\))+$", "", text)
 
 
 def _reminders(draft: Draft) -> list[Reminder]:
@@ -45,7 +45,6 @@ def shown_reminders(draft: Draft) -> list[Any]:
 
 def reminder_item(entry: Item, task: str, due: str, owner: str, every: str, draft: Draft) -> Item:
     text = f"{due}: {' '.join(task.split())}"
-    period = f"every {every.lower().removeprefix('every ')}"
     twins = (known.text for known in _reminders(draft) if known.text[:10] == due and _is_about(known, task))
     return Item(
         "add",
@@ -56,7 +55,7 @@ def reminder_item(entry: Item, task: str, due: str, owner: str, every: str, draf
         evidence=entry.evidence,
         malformed="" if str(as_date(due)) == due else f"“{due}” is not a date.",
         project=entry.project,
-        labels=tuple(filter(None, (period * bool(recurrence_of(period, whole=True)), entry.project))),
+        labels=tuple(filter(None, (as_label(every), entry.project))),
     )
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from repaso.agents import AGENTS, with_imports
 from repaso.files import tidy_path
 from repaso.injection import without_injected
+from repaso.memory.entries import without_comments
 from repaso.memory.layout import has_type
 from repaso.places import read_text
 from repaso.redaction import redact
@@ -18,7 +19,7 @@ def personal_files(memory: Path, excluded: Iterable[Path]) -> dict[str, str]:
     found = {path: without_injected(text) for path, text in own.items()}
     notes = {path: read_text(path) for path in _claude_notes(excluded)}
     found |= {path: text for path, text in notes.items() if has_type(text, "user") or has_type(text, "feedback")}
-    return {tidy_path(path): redact(text) for path, text in found.items() if text.strip()}
+    return {tidy_path(path): redact(without_comments(text)) for path, text in found.items() if text.strip()}
 
 
 def _claude_notes(excluded: Iterable[Path]) -> Iterator[Path]:

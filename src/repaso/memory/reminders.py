@@ -2,14 +2,16 @@
 
 import re
 import zlib
+from collections.abc import Iterator
 from datetime import date
 from typing import NamedTuple
 
+from repaso.memory.entries import without_comments
 from repaso.memory.header import as_date
-from repaso.memory.layout import THE_AGENTS
-from repaso.memory.recurrence import Recurrence, recurrence_of
+from repaso.memory.layout import THE_AGENTS, THE_PERSONS
+from repaso.memory.recurrence import A_MONDAY_AND_A_FIRST, Recurrence, recurrence_of
 
-_LINE = re.compile(r"[-*+] \[([ xX])\] ([12]\d{3}-\d\d-\d\d:? .*?)\s*")
+_LINE = re.compile(r"\s*[-*+] \[([ xX])\] ([12]\d{3}-\d\d-\d\d:? .*?)\s*")
 _LABELS = re.compile(r"(?: \([^()]*\))+$")
 _SNOOZE = re.compile(r" \(snoozed until (\d{4}-\d\d-\d\d)\)")
 
@@ -26,8 +28,8 @@ class Reminder(NamedTuple):
     @property
     def id(self) -> str:
         """It outlasts snoozing, and a recurring one's moving on."""
-        said = _SNOOZE.sub("", self.text)
-        return f"{zlib.crc32(said[10 if self.recurrence else 0 :].encode(errors='replace')):08x}"[:6]
+        rhythm = self.recurrence.after(self.day, A_MONDAY_AND_A_FIRST) if self.recurrence else self.day
+        return f"{zlib.crc32(f'{self.is_the_agents} {rhythm} {self.task}'.encode(errors='replace')):08x}"[:6]
 
     @property
     def is_open(self) -> bool:
@@ -48,7 +50,7 @@ class Reminder(NamedTuple):
 
     @property
     def recurrence(self) -> Recurrence | None:
-        return next(filter(None, (recurrence_of(label, whole=True) for label in self.labels)), None)
+        return next(filter(None, map(recurrence_of, self.labels)), None)
 
     @property
     def day(self) -> date:
@@ -66,9 +68,7 @@ class Reminder(NamedTuple):
         return Reminder(self.section, " ", f"{day}{_SNOOZE.sub('', self.text)[10:]}")
 
     def snoozed(self, until: date) -> "Reminder":
-        """A recurring one keeps its date, from which the later turns are counted."""
-        if not self.recurrence:
-            return self.moved_to(until)
+        """It keeps its date, from which any later turns are counted."""
         return Reminder(self.section, " ", f"{self.moved_to(self.turn).text} (snoozed until {until})")
 
     def closed(self, today: date) -> "Reminder":
@@ -83,13 +83,31 @@ class Reminder(NamedTuple):
 
 
 def read_reminders(text: str) -> list[Reminder]:
-    found, section = [], ""
-    for line in text.split("\n"):
-        if heading := re.match(r"#+ +(.*\S)", line):
-            section = THE_AGENTS if heading[1].lower() == THE_AGENTS.lower() else heading[1]
-        elif box := _LINE.fullmatch(line):
-            found.append(Reminder(section, box[1], box[2]))
+    return [reminder for _, reminder in _list_lines(text) if reminder]
+
+
+def misread_lines(text: str) -> list[str]:
+    """What the person meant as a reminder, and does not work as one. Each with its fix."""
+    found = []
+    for line, reminder in _list_lines(text):
+        if reminder is None and re.match(r"[-*+] +(\[ ?\]|\d)", line.strip()):
+            found.append(f"“{line.strip()}” is never shown. Write it like: - [ ] 2026-12-30: Pay the rent")
+        elif reminder and not reminder.recurrence and any(re.match("(?i)every|cada", x) for x in reminder.labels):
+            found.append(f"“{line.strip()}” does not recur. Write its period like: (every 2 weeks)")
     return found
+
+
+def _list_lines(text: str) -> Iterator[tuple[str, Reminder | None]]:
+    section = ""
+    for line in without_comments(text).replace("\u00a0", " ").split("\n"):
+        if heading := re.match(r"(#+) +(.*\S)", line):
+            if heading[2].lower() in (THE_AGENTS.lower(), "para el agente"):
+                section = THE_AGENTS
+            elif len(heading[1]) <= 2 or heading[2].lower() == THE_PERSONS.lower():
+                section = heading[2]
+        elif line.strip():
+            box = _LINE.fullmatch(line)
+            yield line, Reminder(section, box[1], box[2]) if box and as_date(box[2]) else None
 
 
 def due_on(day: date, reminders: list[Reminder]) -> list[Reminder]:

@@ -38,6 +38,12 @@ def _existing(draft: Draft, path: str) -> str:
 
 def _only_place(text: str, record: Record) -> markdown.Span:
     places = markdown.occurrences(text, record.item.current)
+    if record.role is Role.REMINDERS and len(places) > 1:
+        # One task may be the opening of another, or stand under both owners.
+        section = markdown.find_section(text, record.item.section)
+        start, end = (section[0].end, section[1]) if section else (0, len(text))
+        whole = [(a, b) for a, b in places if start <= a < end and not text[b:].partition("\n")[0].strip()]
+        places = whole or places
     if not places:
         raise Refusal(f"The current text is not in {record.path}.", Status.STALE)
     if len(places) > 1:
@@ -59,7 +65,8 @@ def is_stated(text: str, wanted: str) -> bool:
 def _add(draft: Draft, record: Record, ws: Workspace) -> None:
     item, addition = record.item, record.text
     # A journal entry names its messages, so the same words said again are a new entry.
-    if is_stated(draft.read(item.path) or "", addition if record.role is Role.DAY else item.proposed):
+    known = is_stated(draft.read(item.path) or "", addition if record.role is Role.DAY else item.proposed)
+    if known and item.kind != "typed":
         record.found = not (item.bookkeeping or record.approved) and is_stated(
             ws.store.read(item.path) or "", item.proposed
         )

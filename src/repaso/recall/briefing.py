@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from repaso.recall.entries import Entry
+from repaso.memory.entries import Entry
 
 NEVER_CUT = math.inf
 

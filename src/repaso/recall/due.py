@@ -3,21 +3,21 @@
 from collections.abc import Collection, Iterator
 from datetime import date, timedelta
 
-from repaso.memory.recurrence import Recurrence, recurrence_of
+from repaso.memory.entries import Entry, entries_of, gist
+from repaso.memory.layout import HEARTBEAT, TITLES
+from repaso.memory.recurrence import A_MONDAY_AND_A_FIRST, Recurrence, recurrence_in
 from repaso.memory.reminders import Reminder, due_on
-from repaso.recall.entries import Entry, entries_of, gist
 from repaso.recall.once import Once
 
 # So many at a time, so that a backlog is spread over conversations and cannot crowd out the memory.
 AT_A_TIME = 8
-_A_MONDAY_AND_A_FIRST = date(2001, 1, 1)
 
 
 def due_checks(heartbeat: str, today: date, once: Once) -> Iterator[Entry]:
     """A check is due once in each of its periods. Its own words or its heading give the period; by default a day."""
-    for entry in entries_of(heartbeat):
-        every = recurrence_of(entry.text) or recurrence_of(entry.heading) or Recurrence(days=1)
-        if once.take(key := f"check {every.after(_A_MONDAY_AND_A_FIRST, today)} {gist(entry.text)}", str(today)):
+    for entry in entries_of(heartbeat, lambda name: name == TITLES[HEARTBEAT]):
+        every = recurrence_in(entry.text, entry.heading) or Recurrence(days=1)
+        if once.take(key := f"check {every.after(A_MONDAY_AND_A_FIRST, today)} {gist(entry.text)}", str(today)):
             yield entry._replace(once=key)
 
 

@@ -8,9 +8,9 @@ from datetime import date
 from pathlib import Path
 from typing import NamedTuple
 
+from repaso.memory.entries import entries_of
 from repaso.memory.layout import day_file, day_of, is_filler
 from repaso.places import read_text
-from repaso.recall.entries import entries_of
 from repaso.recall.prepared import fingerprint
 
 _LABELS = re.compile(r" \((told|agreed|inferred), (\w+), (?:([^(),]+), )?salience (\d)\)$")

@@ -9,12 +9,14 @@ FOLDER = "wake/given"
 
 
 class Once:
-    def __init__(self, state: Path, conversation: str) -> None:
-        """Without a conversation's id, each call counts as another conversation."""
-        self._folder, self._conversation = state / FOLDER, conversation
+    def __init__(self, state: Path, conversation: str, preview: bool = False) -> None:
+        """Without a conversation's id, each call counts as another conversation. A preview takes nothing."""
+        self._folder, self._conversation, self._preview = state / FOLDER, conversation, preview
 
     def take(self, key: str, day: str) -> bool:
         """Whether it is this conversation's: because nobody had it, or because this one did before it was compacted."""
+        if self._preview:
+            return not self._note(key)
         try:
             for folder in (*self._folder.parents[1::-1], self._folder):
                 folder.mkdir(mode=0o700, parents=True, exist_ok=True)

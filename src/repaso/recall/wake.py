@@ -10,6 +10,7 @@ from repaso.agents import AGENTS
 from repaso.conversations.projects import root_of
 from repaso.files import tidy_path
 from repaso.injection import marked, marked_parts
+from repaso.memory.entries import UNDER, Entry, claims, entries_of, gist
 from repaso.memory.layout import (
     HEARTBEAT,
     NOW,
@@ -19,6 +20,7 @@ from repaso.memory.layout import (
     RULES,
     SHARED,
     STORY,
+    TITLES,
     TOOLS,
     WORKING,
     card_file,
@@ -28,7 +30,6 @@ from repaso.memory.reminders import read_reminders
 from repaso.places import Places, read_text
 from repaso.recall import due
 from repaso.recall.briefing import NEVER_CUT, Section, fitted, render, size
-from repaso.recall.entries import Entry, entries_of, gist
 from repaso.recall.hook import HOOK_BYTES
 from repaso.recall.journal import Line, journal_days, standing_lines
 from repaso.recall.once import Once
@@ -48,10 +49,11 @@ class Start(NamedTuple):
     conversation: str = ""
     subagent: bool = False
     attended: bool = True  # A person is there to be told things.
+    preview: bool = False  # The person is looking, and no conversation starts.
 
 
 def wake(places: Places, start: Start, now: datetime) -> str:
-    prepared, once = load_prepared(places.state), Once(places.state, start.conversation)
+    prepared, once = load_prepared(places.state), Once(places.state, start.conversation, start.preview)
     if start.subagent:
         sections = [_file(places.memory, path, _TITLES[path], _RANKS[path]) for path in (RULES, TOOLS)]
     else:
@@ -69,10 +71,10 @@ def _sections(memory: Path, start: Start, prepared: Prepared, today: date, once:
     project = prepared.projects.get(str(start.folder)) or prepared.projects.get(str(root_of(str(start.folder))), "")
     profile = [_file(memory, path, _TITLES[path], _RANKS[path]) for path in SHARED]
     loaded = AGENTS[start.agent].loaded_text(start.folder) if start.agent in AGENTS else ""
-    known = set(gist(loaded))
+    known = {claim for entry in entries_of(loaded, is_title=lambda name: False) for claim in claims(entry)}
 
     def unknown(section: Section) -> Section:
-        return section._replace(entries=[entry for entry in section.entries if not known.issuperset(gist(entry.text))])
+        return section._replace(entries=[entry for entry in section.entries if not claims(entry) <= known])
 
     checks = due.due_checks(read_text(memory / HEARTBEAT), today, once) if start.attended else ()
     journal, threads = _journal(memory, prepared, today, project)
@@ -91,8 +93,10 @@ def _sections(memory: Path, start: Start, prepared: Prepared, today: date, once:
 
 
 def _file(memory: Path, path: str, title: str, rank: float, by_heading: dict[str, int] | None = None) -> Section:
-    entries = entries_of(read_text(memory / path))
-    return Section(title, path, [entry._replace(rank=(by_heading or {}).get(entry.heading, rank)) for entry in entries])
+    # In the profile, a title of the person's own may be what says that the lines below it are forbidden.
+    entries = entries_of(read_text(memory / path), lambda name: path not in SHARED or name == TITLES[path])
+    ranks = ((by_heading or {}).get(entry.heading.partition(UNDER)[0], rank) for entry in entries)
+    return Section(title, path, [entry._replace(rank=its) for entry, its in zip(entries, ranks, strict=True)])
 
 
 def _ranked(entries: Iterable[Entry], rank: int) -> list[Entry]:

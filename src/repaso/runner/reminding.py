@@ -6,13 +6,12 @@ from datetime import date, timedelta
 
 from repaso.errors import UsageError
 from repaso.memory.layout import REMINDERS, THE_AGENTS, THE_PERSONS
-from repaso.memory.recurrence import recurrence_of
+from repaso.memory.recurrence import as_label, recurrence_of
 from repaso.memory.reminders import Reminder, due_on, read_reminders
 from repaso.places import read_text
 from repaso.proposals import decisions
-from repaso.proposals.item import Item
+from repaso.proposals.item import Item, Status
 from repaso.proposals.workspace import Workspace
-from repaso.runner.actions import insist_on
 from repaso.runner.session import Session
 from repaso.words import fold
 
@@ -27,18 +26,20 @@ def add(session: Session, task: str, on: str | None, every: str, for_agent: bool
     ws, today = session.ws, session.ws.clock.today()
     if not (task := " ".join(task.split())):
         raise UsageError('The task is empty. Write it like: repaso remind add "Pay the rent"')
-    period = every and f"every {fold(every).strip().removeprefix('every ')}"
-    if period and not (recurrence := recurrence_of(period, whole=True)):
+    if not (period := as_label(every)) and every:
         raise UsageError(f'--every cannot read “{every}”. Write day, week, month, year, a weekday, or "2 weeks".')
     if project and project not in (names := ws.projects.names()):
         raise UsageError(f"No project is called {project}. There are: {', '.join(sorted(names)) or 'none yet'}.")
     day = today if on is None else _day(on, "--on", today)
-    if period and recurrence and recurrence.weekday is not None:
+    if (recurrence := recurrence_of(period)) and recurrence.weekday is not None:
         day = recurrence.after(day, day - timedelta(1))
     labels = ", ".join(filter(None, (period, project)))
     reminder = Reminder(THE_AGENTS if for_agent else THE_PERSONS, " ", f"{day}: {task}" + f" ({labels})" * bool(labels))
     if not (same := next((known for known in open_reminders(ws) if known.id == reminder.id), None)):
-        _order(session, Item("add", REMINDERS, "", f"- {reminder.line}", reminder.section, reason="You added it."))
+        _order(
+            session,
+            Item("add", REMINDERS, "", f"- {reminder.line}", reminder.section, reason="You added it.", kind="typed"),
+        )
     return same or reminder
 
 
@@ -50,6 +51,8 @@ def close(session: Session, id: str) -> Reminder:
 def snooze(session: Session, id: str, until: str) -> Reminder:
     reminder = _find(id, session.ws)
     day = _day(until, "--until", session.ws.clock.today())
+    if reminder.due and day <= reminder.due:
+        raise UsageError(f"{id} is not due before {reminder.due}. To put it off, give --until a later day.")
     return _replace(session, reminder, reminder.snoozed(day), "You put it off.")
 
 
@@ -60,13 +63,15 @@ def _find(id: str, ws: Workspace) -> Reminder:
 
 
 def _replace(session: Session, old: Reminder, new: Reminder, reason: str) -> Reminder:
-    if new != old:
-        _order(session, Item("replace", REMINDERS, old.line, new.line, reason=reason))
+    _order(session, Item("replace", REMINDERS, old.line, new.line, old.section, reason=reason))
     return new
 
 
 def _order(session: Session, item: Item) -> None:
-    insist_on(decisions.order(session.ws, "remind", item), session)
+    session.finish(cycle := decisions.order(session.ws, "remind", item))
+    for record in session.ws.ledger.of_cycle(cycle.id):
+        if record.status in (Status.STALE, Status.REJECTED):
+            session.outcome.problems.append(f"Nothing was changed. {record.verdict} Edit {REMINDERS} by hand.")
 
 
 def _day(given: str, option: str, today: date) -> date:
@@ -75,7 +80,7 @@ def _day(given: str, option: str, today: date) -> date:
         return today + timedelta(_NAMED_DAYS[text])
     if span := re.fullmatch(r"(\d{1,4}) ?([dw])", text):
         return today + timedelta(int(span[1]) * (7 if span[2] == "w" else 1))
-    if (weekly := recurrence_of(f"every {text}", whole=True)) and weekly.weekday is not None:
+    if (weekly := recurrence_of(f"every {text}")) and weekly.weekday is not None:
         return weekly.after(today, today)
     with suppress(ValueError):
         day = date.fromisoformat(text)

@@ -74,6 +74,7 @@ CHECKS: dict[str, tuple[Callable[[Workspace], Iterator[Finding]], str]] = {
     "folders": (agent_checks.folders, "None is out of reach."),
     "load limits": (memory_checks.load_limits, "What agents load at their start fits."),
     "links": (memory_checks.links, "None is broken."),
+    "reminders": (memory_checks.reminders, "Each can be read."),
     "learning": (memory_checks.learning, "No week of conversations has gone by for nothing."),
 }
 

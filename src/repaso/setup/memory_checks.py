@@ -9,8 +9,9 @@ from repaso.clock import stamp
 from repaso.conversations.archive import is_excluded
 from repaso.files import tidy_path
 from repaso.memory.draft import Draft
-from repaso.memory.layout import CLOSED, RULES, WORKING, Role, load_overflow
+from repaso.memory.layout import CLOSED, REMINDERS, RULES, WORKING, Role, load_overflow
 from repaso.memory.links import links_in
+from repaso.memory.reminders import misread_lines
 from repaso.memory.store import Unusable
 from repaso.places import read_text
 from repaso.proposals.fit import profile_size
@@ -78,6 +79,10 @@ def links(ws: Workspace) -> Iterator[Finding]:
             f"{count(len(broken), 'link leads', 'links lead')} nowhere:\n{listed}",
             "Correct or remove each. A deleted note can be had back from Git's history.",
         )
+
+
+def reminders(ws: Workspace) -> Iterator[Finding]:
+    yield from map(explained, misread_lines(read_text(ws.store.root / REMINDERS)))
 
 
 def learning(ws: Workspace) -> Iterator[Finding]:
