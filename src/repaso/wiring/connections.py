@@ -10,8 +10,9 @@ from repaso.files import tidy_path
 from repaso.places import Places
 from repaso.wiring import record, skills
 from repaso.wiring.clients import WIRINGS
-from repaso.wiring.edits import Change, check_writable, real, remove_empty, write_all
-from repaso.wiring.plans import Plan, from_here, known, putting, taking
+from repaso.wiring.discovery import from_here, known
+from repaso.wiring.edits import Change, check_writable, remove_empty, write_all
+from repaso.wiring.plans import Plan, putting, taking
 from repaso.wiring.record import Connection
 
 __all__ = ["Plan", "connect", "connected", "disconnect", "plan", "problems", "removal"]
@@ -28,7 +29,7 @@ def connect(plan: Plan, places: Places) -> list[Change]:
         fresh, connection = _planned(plan.agent, places, plan.recall)
         before = record.load(places.state)
         # Recorded first, so that a connection which was cut short can be taken back.
-        record.save(places.state, [*(other for other in before if not _same(other, connection)), connection])
+        record.save(places.state, [*(other for other in before if not connection.is_for_the_same(other)), connection])
         try:
             write_all(fresh.changes)
         except BaseException:
@@ -88,10 +89,6 @@ def problems(agent: str, places: Places) -> list[str]:
     return found
 
 
-def _same(one: Connection, other: Connection) -> bool:
-    return one.agent == other.agent and real(one.folder) == real(other.folder)
-
-
 def _planned(agent: str, places: Places, recall: bool | None) -> tuple[Plan, Connection]:
     if not (found := AGENTS[agent]).is_installed():
         raise UsageError(
@@ -99,8 +96,8 @@ def _planned(agent: str, places: Places, recall: bool | None) -> tuple[Plan, Con
             "PATH. Install it and start it once, then connect it."
         )
     here = from_here(agent, places)
-    old = next((connection for connection in known(agent, places) if _same(connection, here)), None)
+    old = next(filter(here.is_for_the_same, known(agent, places)), None)
     wanted = replace(here, recall=bool(old and old.recall) if recall is None else recall)
-    plan, connection = putting(wanted, old, was_recorded=old in record.load(places.state))
+    plan, connection = putting(wanted, old)
     check_writable(plan.changes)
     return plan, connection

@@ -19,7 +19,7 @@ _GAP = re.compile(rf"(?:[\s\ufeff]|{_COMMENT})*+")
 _ATOM = r""""(?:[^"\\]|\\[\s\S])*+"|'(?:[^'\\]|\\[\s\S])*+'|[\w$.+-]+"""
 _TOKEN = re.compile(rf"{_COMMENT}|{_ATOM}|\S")
 _ESCAPE = re.compile(r'\\\r?[\s\S]|"')
-_NUMBER = re.compile(r"[+-]?(?:0[xX][\da-fA-F]+|\d+\.?\d*(?:[eE][+-]?\d+)?|\.\d+|Infinity|NaN)")
+_JSON5_NUMBER = re.compile(r"[+-]?(?:0[xX][\da-fA-F]+|\d*\.(?!\d)|\.\d+|Infinity|NaN)|\+[\d.]+")
 
 
 class Span(NamedTuple):
@@ -58,7 +58,7 @@ def _as_json(token: re.Match[str]) -> str:
     if following == ":" and word.replace("$", "_").isidentifier():
         return f'"{word}"'
     # Such a number is never one that repaso has to know.
-    return "0" if _NUMBER.fullmatch(word) and not word.isdecimal() else word
+    return "0" if _JSON5_NUMBER.fullmatch(word) else word
 
 
 def _as_json_escape(found: re.Match[str]) -> str:
@@ -104,8 +104,10 @@ def add(text: str, container: Span, key: str | None, value: object) -> str:
     """As its last member, laid out like the others."""
     others, label = children(text, container), "" if key is None else f"{json.dumps(key)}: "
     if others and "\n" not in text[container.value : others[-1].start]:
-        at = others[-1].end
-        return f"{text[:at]}, {label}{json.dumps(value, ensure_ascii=False)}{text[at:]}"
+        member, end = label + json.dumps(value, ensure_ascii=False), others[-1].end
+        if text[comma := _skip(text, end)] == ",":
+            return f"{text[:comma]}, {member}{text[comma:]}"
+        return f"{text[:end]}, {member}{text[end:]}"
     step = found[1] if (found := re.search(r"\n([ \t]+)[\"'\w]", text)) else "  "
     margin = _margin(text, others[-1].start) if others else _margin(text, container.value) + step
     lines = f"\n{label}{json.dumps(value, ensure_ascii=False, indent=step)}"
@@ -130,7 +132,7 @@ def remove(text: str, container: Span, member: Span) -> str:
     elif earlier:
         comma = _skip(before, earlier[-1])
         before = before[:comma] + before[comma + 1 :]
-    follows_comment = re.search(r"//.*\s*\Z", text[max([container.value, *earlier]) : member.start])
+    follows_comment = re.search(r"//.*\s*\Z", before[max([container.value, *earlier]) :])
     # Or the rest of its line would become part of that comment.
     return (before if follows_comment and after.partition("\n")[0].strip() else before.rstrip()) + after
 

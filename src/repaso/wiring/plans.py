@@ -1,8 +1,6 @@
 """Works out what connecting or disconnecting an agent would change. Nothing here writes."""
 
 import os
-import re
-import sys
 from copy import deepcopy
 from dataclasses import dataclass, replace
 from functools import partial
@@ -11,16 +9,15 @@ from pathlib import Path
 from repaso.agents import AGENTS
 from repaso.files import tidy_path
 from repaso.language import t
-from repaso.places import Places, read_text, settings_file
+from repaso.places import Places, read_text
 from repaso.wiring import block, record, skills
 from repaso.wiring.clients import WIRINGS
 from repaso.wiring.clients.common import Wiring
+from repaso.wiring.discovery import known
 from repaso.wiring.edits import Change, Draft, absent, real
-from repaso.wiring.pieces import OUR_COMMAND, THEIRS, OwnFile, Piece
+from repaso.wiring.pieces import OwnFile, Piece
 from repaso.wiring.record import Connection
 from repaso.wiring.retention import Retention
-
-_LOCATING = re.compile(r"XDG_(CONFIG|DATA)_HOME|REPASO_PATHS__\w+")
 
 
 @dataclass
@@ -31,40 +28,7 @@ class Plan:
     notes: list[str]
 
 
-def from_here(agent: str, places: Places) -> Connection:
-    """As this shell and this Python would connect it."""
-    in_settings = re.findall(r"\$\{?(\w+)", read_text(settings_file()))
-    given = {name: value for name, value in sorted(os.environ.items()) if value}
-    variables = {
-        name: value
-        for name, value in given.items()
-        if _LOCATING.fullmatch(name) or (name in in_settings and name != "HOME" and value.startswith("/"))
-    }
-    whereabouts = {
-        name: str(Path(given[name]).expanduser().absolute()) for name in AGENTS[agent].variables if name in given
-    }
-    return Connection(agent, whereabouts, sys.executable, variables, str(places.memory))
-
-
-def known(agent: str, places: Places) -> list[Connection]:
-    """From the record; and from the agent's own files, in case that was lost."""
-    recorded = [connection for connection in record.load(places.state) if connection.agent == agent]
-    here = from_here(agent, places)
-    if any(connection.folder == here.folder for connection in recorded):
-        return recorded
-    wiring = WIRINGS[agent](here)
-    wired = [
-        text for file in {piece.file for piece in wiring.pieces} if OUR_COMMAND.search(text := read_text(file.path))
-    ]
-    if not wired and not any(agent in block.agents_in(read_text(file)) for file in _block_files(here, wiring)):
-        return recorded
-    return [
-        *recorded,
-        replace(here, recall=any(re.search(r"""repaso["',\s]+recall["',\s]+--hook""", text) for text in wired)),
-    ]
-
-
-def putting(wanted: Connection, old: Connection | None, was_recorded: bool = True) -> tuple[Plan, Connection]:
+def putting(wanted: Connection, old: Connection | None) -> tuple[Plan, Connection]:
     """Also gives what is to be recorded."""
     new = replace(wanted, found=deepcopy(old.found) if old else {}, made=old.made if old else [])
     draft, wiring, memory = Draft(), WIRINGS[new.agent](new), Path(new.memory)
@@ -79,8 +43,6 @@ def putting(wanted: Connection, old: Connection | None, was_recorded: bool = Tru
     for piece in wiring.pieces:
         found = new.found.setdefault(str(piece.file.path), {})
         draft.edit(piece.file.path, partial(piece.put, found=found), *piece.described())
-        if old and not was_recorded:
-            found.update({key: "" for key, value in found.items() if value == THEIRS})
     if wiring.follow_up:
         wiring.follow_up(draft)
     offers = skills.learned(memory)
@@ -100,8 +62,9 @@ def taking(agent: str, places: Places) -> Plan:
         _leave_blocks(draft, connection, wiring)
         for piece in reversed(wiring.pieces):
             _take(draft, piece, connection, piece.described()[0])
-            if isinstance(piece, Retention) and (change := draft.file(piece.file.path)).parts:
-                notes += piece.parting_notes(AGENTS[agent].title, change.before or "", change.after or "")
+        for piece in wiring.pieces:
+            if isinstance(piece, Retention):
+                notes += piece.parting_notes(AGENTS[agent].title, draft.file(piece.file.path))
         if wiring.follow_up:
             wiring.follow_up(draft)
         if real(folder := connection.folder / "skills") not in others:
@@ -114,15 +77,11 @@ def _joined(connection: Connection, text: str) -> str:
     return block.rewritten(text, block.agents_in(text) | {connection.agent}, Path(connection.memory))
 
 
-def _block_files(connection: Connection, wiring: Wiring) -> list[Path]:
-    return [*wiring.block_files, *map(Path, filter(None, [connection.block]))]
-
-
 def _leave_blocks(draft: Draft, connection: Connection, wiring: Wiring, but: Path | None = None) -> None:
     def left(text: str) -> str:
         return block.rewritten(text, block.agents_in(text) - {connection.agent}, Path(connection.memory))
 
-    for file in _block_files(connection, wiring):
+    for file in [*wiring.block_files, *map(Path, filter(None, [connection.block]))]:
         if real(file) != (but and real(but)) and connection.agent in block.agents_in(read_text(file)):
             draft.edit(file, left, t("repaso's block, which is no longer needed here") if but else t("repaso's block"))
 
@@ -132,10 +91,9 @@ def _take(draft: Draft, piece: Piece, connection: Connection, part: str) -> None
 
 
 def _drop_emptied(draft: Draft, connection: Connection, wiring: Wiring) -> None:
-    """With no record of which files were made, any plain one that is left with nothing in it."""
     own = [piece.file.path for piece in wiring.pieces if isinstance(piece, OwnFile)]
     for change in draft.changes():
-        was_made = str(real(change.path)) in connection.made if connection.found else not change.path.is_symlink()
+        was_made = str(real(change.path)) in connection.made
         if (was_made or change.path in own) and (change.after or "").strip() in ("", "{}"):
             change.after = None
 

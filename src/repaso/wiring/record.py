@@ -33,6 +33,10 @@ class Connection:
     def folder(self) -> Path:
         return AGENTS[self.agent].folder(self.whereabouts)
 
+    def is_for_the_same(self, other: "Connection") -> bool:
+        """One agent may have several folders, such as one for work."""
+        return self.agent == other.agent and self.folder.resolve() == other.folder.resolve()
+
     def command(self, *arguments: str) -> list[str]:
         return [self.python, *MODULE, *arguments]
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from repaso.files import tidy_path
 from repaso.language import t
+from repaso.wiring.edits import Change
 from repaso.wiring.json_settings import Found, dotted
 from repaso.wiring.pieces import Setting
 
@@ -46,8 +47,8 @@ class Retention(Setting):
             document.remove(self.keys)
         return document.text
 
-    def parting_notes(self, agent: str, before: str, after: str) -> list[str]:
-        was, now = (self.open(text, {}).source(self.keys) for text in (before, after))
+    def parting_notes(self, agent: str, change: Change) -> list[str]:
+        was, now = (self.open(text or "", {}).source(self.keys) for text in (change.before, change.after))
         if was != now:
             note = t(
                 "{agent} goes back to deleting conversations after {days} days. None is that old yet.",

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from repaso.language import t
 from repaso.places import expanded
+from repaso.wiring import jsonc
 from repaso.wiring.clients.common import Wiring, hooks_off, script, server, setting
 from repaso.wiring.pieces import OWN_FILE, File, OwnFile, Piece, Switch
 from repaso.wiring.record import Connection
@@ -33,7 +34,9 @@ def wiring(connection: Connection) -> Wiring:
         script(replace(connection, recall=False), folder / "hooks/repaso/handler.js", t("the start hook")),
     ]
     # Switched on with no hook named, it runs all that it finds, and naming ours would stop the others.
-    if setting(config, *_INTERNAL, "enabled") is not True or setting(config, *_INTERNAL, "entries"):
+    entries = entries if isinstance(entries := setting(config, *_INTERNAL, "entries"), dict) else {}
+    names_some = any(jsonc.get(entry, ["enabled"]) is not False for entry in entries.values())
+    if names_some or setting(config, *_INTERNAL, "enabled") is not True:
         pieces.append(Switch(config, (*_INTERNAL, "entries", "repaso", "enabled"), t("the start hook")))
     notes = [t("Restart OpenClaw's gateway, so that it loads the hook.")]
     if connection.recall:

@@ -14,8 +14,9 @@ export const Repaso = async ({ directory }) => {
       recalled.set(id, await ask(repaso.recall, { ...about(id), prompt: typed.map((part) => part.text).join("\n") }));
     },
     "experimental.chat.system.transform": async ({ sessionID: id }, { system }) => {
-      if (!id) return;
-      if (!woken.has(id)) woken.set(id, ask(subagents.has(id) ? [...repaso.wake, "--subagent"] : repaso.wake, about(id)));
+      // A subagent has the rules and the tools already, among its instructions.
+      if (!id || subagents.has(id)) return;
+      if (!woken.has(id)) woken.set(id, ask(repaso.wake, about(id)));
       system.push(...[await woken.get(id), recalled.get(id)].filter(Boolean));
     },
   };
