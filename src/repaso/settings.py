@@ -45,6 +45,12 @@ def _known_zone(name: str) -> str:
         raise ValueError('name a time zone such as "Europe/Madrid"') from None
 
 
+def _model_name(name: str) -> str:
+    if not re.fullmatch(r"[/~$].*|(?a:\w+(?:[.-]\w+)*/\w+(?:[.-]\w+)*)", name):
+        raise ValueError('name a model on Hugging Face, as "owner/model", or a folder that starts with / or ~/')
+    return name
+
+
 Folder = Annotated[Path, AfterValidator(_absolute)]
 TimeOfDay = Annotated[time, BeforeValidator(_time_of_day)]
 AnyCase = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
@@ -113,6 +119,12 @@ class MemorySettings(Section):
     relationship: bool = True
 
 
+class SearchSettings(Section):
+    semantic: bool = False
+    embedder: Annotated[str, AfterValidator(_model_name)] = "Xenova/all-MiniLM-L6-v2"
+    reranker: Annotated[str, AfterValidator(lambda name: name and _model_name(name))] = ""
+
+
 class InterfaceSettings(Section):
     language: Annotated[Literal["", "en", "es"], AnyCase] = ""
     notifications: bool = True
@@ -127,6 +139,7 @@ class Settings(BaseSettings):
     budget: BudgetSettings = BudgetSettings()
     schedule: ScheduleSettings = ScheduleSettings()
     memory: MemorySettings = MemorySettings()
+    search: SearchSettings = SearchSettings()
     interface: InterfaceSettings = InterfaceSettings()
 
     @classmethod

@@ -1,27 +1,39 @@
 """One search over conversations, memory and the projects' wikis. It writes to nothing but its own index."""
 
+import sqlite3
+from collections.abc import Callable
 from contextlib import closing
 from datetime import date
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from repaso.clock import Clock
-from repaso.conversations.archive import Archive
 from repaso.conversations.exclusions import Exclusions
+from repaso.search.candidates import Candidates, best
 from repaso.search.documents import memory_documents, project_documents
 from repaso.search.hit import Area, Hit, Scope
-from repaso.search.indexing import index_files, index_messages
-from repaso.search.messages import MessageSearch
-from repaso.search.passages import PassageSearch, passage_hit
+from repaso.search.indexing import index_files, index_messages, is_of_this_archive
+from repaso.search.meaning import Meaning
+from repaso.search.models import ModelUnusable
 from repaso.search.projects import KnownProjects
 from repaso.search.query import understand
-from repaso.search.storage import open_index, unless_busy
+from repaso.search.storage import drop_index, is_busy, is_damage, open_index
+from repaso.search.succession import Succession
 from repaso.state.database import Database
+from repaso.words import count
 
 if TYPE_CHECKING:
     from repaso.settings import Settings
 
 __all__ = ["Area", "Finder", "Hit"]
+
+T = TypeVar("T")
+
+# The time that embedding may take from a search, and from a refresh. The rest waits for the next.
+SEARCH_SECONDS = 1
+REFRESH_SECONDS = 20
+# Hits beyond the limit, to move up when superseded ones move down.
+RESERVE = 10
 
 
 class Finder:
@@ -29,10 +41,11 @@ class Finder:
         self._archive = Path(db.execute("PRAGMA database_list").fetchone()[2])
         self._settings, self._clock = settings, clock
         self._exclusions = Exclusions(settings.conversations)
+        self.warnings: list[str] = []  # What the last call had to do without.
 
-    def refresh(self) -> None:
-        with closing(open_index(self._archive)) as index:
-            self._refresh(index)
+    def refresh(self, seconds: float = REFRESH_SECONDS) -> int:
+        """Brings the index up to date. Returns how many entries still wait to be embedded after that many seconds."""
+        return self._with_index(lambda index: self._update(index, self._meaning(), seconds))
 
     def search(
         self,
@@ -47,26 +60,62 @@ class Finder:
     ) -> list[Hit]:
         """Best first."""
         scope = Scope(within, project, agent, since, until)
-        with closing(open_index(self._archive)) as index:
-            projects = self._refresh(index)
-            asked = understand(index, query, self._clock)
-            passages = PassageSearch(index, asked, scope, self._exclusions, projects)
-            scores = {} if within == "conversations" else passages.scores(limit)
-            if within in (None, "conversations"):
-                scores |= MessageSearch(index, asked, scope, self._clock, self._exclusions, projects).scores(limit)
-            hits = []
-            for id in sorted(scores, key=lambda id: (scores[id], id), reverse=True)[:limit]:
-                if row := passages.row(id):
-                    hits.append(passage_hit(row, scores[id]))
-                for said in Archive(index).select("seq = ?", (id,)):
-                    name = projects.by_folder.get(said.project or "", "")
-                    hits.append(Hit("message", said.text, scores[id], self._clock.day(said.time), name, said))
-            return hits
+        return self._with_index(lambda index: self._search(index, query, scope, limit))
 
-    def _refresh(self, index: Database) -> KnownProjects:
-        with unless_busy():
+    def projects(self) -> dict[str, str]:
+        """The project's name for each folder in which a conversation was held."""
+
+        def named(index: Database) -> dict[str, str]:
+            self._update(index, None, 0)
+            return KnownProjects(index, self._exclusions).by_folder
+
+        return self._with_index(named)
+
+    def _search(self, index: Database, text: str, scope: Scope, limit: int) -> list[Hit]:
+        meaning = self._meaning()
+        if waiting := self._update(index, meaning, SEARCH_SECONDS):
+            self.warnings.append(
+                f"{count(waiting, 'entry', 'entries')} can so far be found by words only. "
+                "Each run embeds some; embed all now with: repaso search --index"
+            )
+        index.execute("BEGIN")  # One view of the index and the archive, whatever others write meanwhile.
+        candidates = Candidates(index, understand(index, text, self._clock), scope, self._clock, self._exclusions)
+        scores = candidates.by_words(limit)
+        if meaning:
+            scores = meaning.improve(scores, candidates)
+        return Succession(candidates, self._settings.paths.memory.resolve()).ranked(best(scores, limit + RESERVE))[
+            :limit
+        ]
+
+    def _meaning(self) -> Meaning | None:
+        try:
+            return Meaning(self._settings.search) if self._settings.search.semantic else None
+        except ModelUnusable as problem:
+            self.warnings.append(f"Only words are searched. {problem}")
+            return None
+
+    def _update(self, index: Database, meaning: Meaning | None, seconds: float) -> int:
+        try:
             index_messages(index)
-        projects = KnownProjects(index, self._exclusions)
-        with unless_busy():
-            index_files(index, [*project_documents(projects.by_root), *memory_documents(self._settings.paths.memory)])
-        return projects
+            projects = KnownProjects(index, self._exclusions).by_root
+            index_files(index, [*project_documents(projects), *memory_documents(self._settings.paths.memory)])
+            return meaning.embed_waiting(index, seconds) if meaning else 0
+        except sqlite3.Error as error:
+            if not is_busy(error):
+                raise
+        self.warnings.append("Another repaso is bringing the index up to date, so the latest may be missing.")
+        return 0
+
+    def _with_index(self, work: Callable[[Database], T]) -> T:
+        """An index that is damaged, or was made from another archive, is made anew."""
+        self.warnings.clear()
+        try:
+            with closing(open_index(self._archive)) as index:
+                if is_of_this_archive(index):
+                    return work(index)
+        except sqlite3.Error as error:
+            if not is_damage(error):
+                raise
+        drop_index(self._archive.parent)
+        with closing(open_index(self._archive)) as index:
+            return work(index)

@@ -34,12 +34,15 @@ class MessageSearch:
         self, index: Database, query: Query, scope: Scope, clock: Clock, exclusions: Exclusions, projects: KnownProjects
     ) -> None:
         self._index, self._query, self._clock, self._exclusions = index, query, clock, exclusions
+        self._is_wanted = scope.within in (None, "conversations")
         folders = tuple(projects.folders_of(scope.project) or [""]) if scope.project else ()
         self._bounds = Bounds(scope.agent, folders, *self._stamps(scope.since, scope.until))
         self._named = self._stamps(query.period[0], query.period[1] + TOLD_WITHIN) if query.period else ("", "")
 
     def scores(self, limit: int) -> dict[int, float]:
         """By each message's seq."""
+        if not self._is_wanted:
+            return {}
         turns: dict[int, Turn] = {}
         around: dict[int, Shares] = defaultdict(dict)
         whole: dict[str, Shares] = defaultdict(dict)
@@ -55,7 +58,7 @@ class MessageSearch:
         scores = {}
         for seq, turn in turns.items():
             # Being of the period that the query names counts like one of its words.
-            if (own := self._score(around[seq], counts) + self._is_of_period(turn)) and self.admits(turn):
+            if (own := self._score(around[seq], counts) + self._is_of_period(turn)) and self._admits(turn):
                 scores[seq] = (
                     (own + shares[turn.conversation]) * self.emphasis(turn) * (OPENING if seq in openings else 1)
                 )
@@ -65,7 +68,11 @@ class MessageSearch:
         weight = NAMED_SPEAKER if turn.name in self._query.speakers else 1.0
         return weight * NAMED_PERIOD if self._is_of_period(turn) else weight
 
-    def admits(self, turn: Turn) -> bool:
+    def admitted(self, seq: int) -> Turn | None:
+        turn = turn_of(self._index, seq)
+        return turn if turn and self._is_wanted and self._admits(turn) else None
+
+    def _admits(self, turn: Turn) -> bool:
         agent, folders, start, end = self._bounds
         return (
             agent in ("", turn.agent)
@@ -92,7 +99,7 @@ class MessageSearch:
     def _seeds(self, bounds: Bounds, wanted: int) -> dict[int, Turn]:
         seeds = {}
         for seq in likely_messages(self._index, self._query, bounds, wanted):
-            if seq not in seeds and (turn := turn_of(self._index, seq)) and self.admits(turn):
+            if seq not in seeds and (turn := self.admitted(seq)):
                 seeds[seq] = turn
                 if len(seeds) == wanted:
                     break

@@ -23,6 +23,7 @@ Counts = dict[int, float]  # By the word's place in the query.
 @dataclass(frozen=True)
 class Query:
     text: str
+    subject: str  # The text without the names of those it asks about.
     words: list[Word]  # Rarest first.
     frequencies: list[int]  # How many entries hold each.
     rarities: list[float]
@@ -56,8 +57,10 @@ def understand(index: Database, text: str, clock: Clock) -> Query:
     found = dict(filter(None, (_look_up(index, word) for word in subject or words)))
     kept = sorted(found, key=found.__getitem__)[:KEPT_WORDS]
     entries, length = index.execute("SELECT entries, length FROM totals").fetchone()
+    named = {word for name in speakers for word in names[name]} if subject else set()
     return Query(
         text,
+        " ".join(piece for piece in text.split() if named.isdisjoint(query_words(piece))) if named else text,
         kept,
         [found[word] for word in kept],
         [math.log(1 + (entries - found[word] + 0.5) / (found[word] + 0.5)) for word in kept],

@@ -12,8 +12,9 @@ from repaso.memory.header import as_date, fields_of, split_header
 from repaso.memory.layout import Role, day_of, is_filler, role_of
 from repaso.memory.markdown import section_text, title_of
 from repaso.places import read_text
-from repaso.redaction import redact
+from repaso.redaction import MARKER, find_secrets, redact
 from repaso.search.documents import Document, record_number
+from repaso.search.labels import project_of, statement_of
 from repaso.words import readable
 
 PASSAGE_CHARACTERS = 600
@@ -22,8 +23,6 @@ LONGEST_PASSAGE = 4_000
 _LISTS = (Role.DAY, Role.OBSERVATIONS, Role.REMINDERS, Role.WORKING)
 _BLOCKS = MarkdownIt("commonmark").disable("inline")
 _LEAVES = {"paragraph_open", "blockquote_open", "fence", "code_block", "html_block"}
-_LABELLED_PROJECT = re.compile(r"\((?:told|agreed|inferred), [^,()]+, ([^,()]+), salience \d\)")
-_NOT_WORDS = re.compile(r"<!--[^>]*-->|(?<=\])\([^()\s]*\)|\((?:told|agreed|inferred)(?:, [^()\n]*)?\)")
 _STATUS = re.compile(r"(?im)^[-*\s]{0,4}(?:status|estado)[*\s]*:(.*)")
 _DATE = re.compile(r"(?im)^[-*\s]{0,4}(?:date|fecha)[*\s]*:[*\s]*(\d{4}-\d\d-\d\d)")
 _REPLACED = re.compile(
@@ -54,14 +53,13 @@ def split(document: Document) -> Iterator[Passage]:
     # The journal is put away for its age, and stays as true as it was.
     superseded = bool(replaced) or (document.name.startswith("archive/") and role not in (Role.DAY, Role.STORY))
     for line, section, passage in _passages(body, 0 if role in _LISTS else PASSAGE_CHARACTERS):
-        if (words := _NOT_WORDS.sub("", passage)).strip() and not is_filler(passage):
-            label = _LABELLED_PROJECT.search(passage) if role is Role.DAY else None
+        if (words := statement_of(passage)).strip() and not is_filler(passage):
             yield Passage(
                 line + header.count("\n") + 1,
                 section,
                 passage,
                 "\n".join(filter(None, (title, section, words))),
-                label[1] if label else document.project or _field(text, "project"),
+                project_of(passage) or document.project or _field(text, "project"),
                 day,
                 superseded,
                 replaced[1].lstrip("0") if replaced else "",
@@ -69,7 +67,11 @@ def split(document: Document) -> Iterator[Passage]:
 
 
 def _redacted(text: str) -> str:
-    return readable(redact(text))
+    # A key of many lines leaves as many, so that the lines below it keep their numbers.
+    for secret in find_secrets(text):
+        if "\n" in secret:
+            text = text.replace(secret, MARKER + "\n" * secret.count("\n"))
+    return redact(text)
 
 
 def _field(text: str, name: str) -> str:

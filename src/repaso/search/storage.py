@@ -1,8 +1,7 @@
 """The index's own database. It is apart from the archive, so that no search waits for a run, and can be thrown away."""
 
 import sqlite3
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from pathlib import Path
 
 from repaso.search.terms import index_terms
@@ -27,7 +26,6 @@ def open_index(archive: Path) -> Database:
     """With the archive's tables attached, to be read only. What a run has not committed is not seen."""
     path = index_file(archive.parent)
     if not path.exists():
-        drop_index(archive.parent)
         path.touch(mode=0o600)
     index = sqlite3.connect(path.as_uri(), uri=True, timeout=WAIT_SECONDS, isolation_level=None)
     index.row_factory = sqlite3.Row
@@ -57,14 +55,8 @@ def _make_tables(index: Database) -> None:
             raise
 
 
-@contextmanager
-def unless_busy() -> Iterator[None]:
-    """When another process is bringing the index up to date, a search makes do with what is there."""
-    try:
-        yield
-    except sqlite3.OperationalError as error:
-        if not error.sqlite_errorname.startswith("SQLITE_BUSY"):
-            raise
+def is_busy(error: sqlite3.Error) -> bool:
+    return getattr(error, "sqlite_errorname", "").startswith("SQLITE_BUSY")
 
 
 def is_damage(error: sqlite3.Error) -> bool:
