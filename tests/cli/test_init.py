@@ -33,6 +33,7 @@ def test_yes_asks_nothing_picks_nothing_paid_and_can_be_repeated(repaso, home, i
     assert "Claude Code" in first.stderr and settings(home) == {"model": {"backend": "rules"}}
     lines = first.stdout.splitlines()
     assert len(lines) == 5 and "repaso daemon" in lines[1] and "2 changes" in lines[2] and "uninstall" in lines[4]
+    assert [file.name for file in (home / ".claude").iterdir()] == ["CLAUDE.md"]
     before = everything(home)
     assert repaso.json("init", "--yes")["queued"] == 2 and everything(home) == before
     assert KEY.encode() not in b"".join(before.values())
@@ -53,7 +54,9 @@ def test_what_the_person_has_comes_first_and_one_that_fails_can_be_chosen_anew(r
     (home / "bin/codex").chmod(0o755)
     repaso.hear("The new server is called jara.")
     terminal = repaso.terminal("init", PATH=f"{home}/bin:{os.environ['PATH']}")
-    assert terminal.answer("Which one?", "1\n").answer("Which one?", "rules\n").finish() == 0
+    terminal.answer("Which one?", "1\n").answer("Which one?", "rules\n")
+    assert terminal.answer("Connect Claude Code?", "\n").answer("Connect Codex?", "n\n").finish() == 0
+    assert "Read by Claude Code." in terminal.text and not (home / ".codex").exists()
     text = " ".join(terminal.text.split())
     assert "1. Your ChatGPT subscription (codex-cli) found here" in text and "go to OpenAI" in text
     assert "the first run takes 3 requests" in text and settings(home)["model"] == {"backend": "rules"}
@@ -65,7 +68,7 @@ def test_a_pasted_key_is_never_shown_and_drafts_the_profile(repaso, home, instru
     checked = {"verdicts": [{"item": 1, "objection": "", "holds": True}]}
     with AnthropicServer() as server:
         server.otherwise = lambda body: says(checked if "second reader. Try" in body["system"] else drafted)
-        terminal = repaso.terminal("init", "--backend", "anthropic", "--base-url", server.url)
+        terminal = repaso.terminal("init", "--backend", "anthropic", "--base-url", server.url, "--connect", "none")
         assert terminal.answer("API key", KEY + "\n").finish() == 0
     assert KEY not in terminal.text and "at most $1.00 a day" in " ".join(terminal.text.split())
     key_file = home / ".config/repaso/anthropic-key"
@@ -95,6 +98,7 @@ def test_leaving_the_rules_offers_the_past(repaso, home):
     [
         ((), {}, "--backend"),
         (("--backend", "handoff"), {"REPASO_MODEL__BACKEND": "rules"}, "Unset it"),
+        (("--yes", "--connect", "cursor"), {}, "claude-code, codex"),
         (("--yes", "--key-file", "gone"), {}, "cannot be read"),
     ],
 )
@@ -109,8 +113,12 @@ def test_what_does_not_work_is_said_and_never_replaced(repaso, home):
     assert settings(home)["model"] == {"backend": "claude-cli"}
 
 
-def test_uninstall_keeps_the_memory_even_with_broken_settings(repaso, home, week):
-    (home / ".config/repaso").mkdir(parents=True)
+def test_uninstall_keeps_the_memory_even_with_broken_settings(repaso, home, week, instructions):
+    (home / ".codex").mkdir()
+    assert repaso.json("init", "--yes", "--connect", "all")["connected"] == ["claude-code", "codex"]
+    assert "metric" not in (home / ".codex/AGENTS.md").read_text()
+    repaso("approve", week[1].id)
+    assert "metric" in (home / ".codex/AGENTS.md").read_text()
     (home / ".config/repaso/config.toml").write_text("[modle]\n")
     (unit := home / ".config/systemd/user/repaso.service").parent.mkdir(parents=True)
     before = everything(home)
@@ -118,3 +126,6 @@ def test_uninstall_keeps_the_memory_even_with_broken_settings(repaso, home, week
     done = repaso.json("uninstall")
     assert done["removed"] == [str(unit)] and str(home / "agent-memory") in done["kept"]
     assert everything(home) == before
+    assert {file.name: file.read_text() for file in home.glob(".c[lo][ad]*/*")} == {
+        "CLAUDE.md": "- Keep your answers short.\n"
+    }

@@ -7,9 +7,11 @@ from itertools import groupby
 
 import pytest
 
+from repaso.places import find_places
 from repaso.setup import agent_checks
 from repaso.setup.doctor import CHECKS, examine
 from repaso.state.lock import hold
+from repaso.wiring import connections
 
 
 def put(home, path, text):
@@ -33,8 +35,8 @@ def healthy(world, home):
     world.use_model()
     world.run("daily")
     put(home, ".config/repaso/config.toml", '[model]\nbackend = "handoff"\n')
-    put(home, ".claude/CLAUDE.md", "Read ~/agent-memory/MEMORY.md first.\n")
-    put(home, ".claude/settings.json", '{"cleanupPeriodDays": 3650}')
+    (home / ".claude").mkdir()
+    connections.connect(connections.plan("claude-code", find_places()), find_places())
     with hold(home / ".local/share/repaso", "daemon"):
         yield
 
@@ -53,10 +55,8 @@ def test_a_healthy_set_up_passes_every_check(healthy):
         (".config/systemd/user/repaso.service", "[Service]\nExecStart=/gone\n", "service", "service install"),
         ("agent-memory/.git/MERGE_HEAD", "", "git", "a merge is in progress"),
         ("agent-memory/.git/HEAD", "garbage", "git", "git status failed"),
-        (".codex/AGENTS.md", "Be brief.\n", "wiring", "advice: Codex is not told"),
-        (".claude/settings.json", "{}", "retention", "advice: Claude Code deletes conversations after 30 days"),
-        (".claude/settings.json", '{"cleanupPeriodDays": 0}', "retention", "ignores all its settings"),
-        (".claude/settings.json", "{,}", "retention", "not a JSON object"),
+        (".codex/AGENTS.md", "Be brief.\n", "wiring", "advice: Codex is not connected"),
+        (".claude/CLAUDE.md", "", "wiring", "repaso connect claude-code"),
         ("agent-memory/MEMORY.md", "- a line\n" * 203, "load limits", "MEMORY.md is 3 lines longer"),
         (".claude/projects/-shop/memory/MEMORY.md", "- a line\n" * 201, "load limits", "-shop/memory/MEMORY.md"),
         ("agent-memory/AGENTS.md", "- a rule\n" * 1_100, "load limits", "start hook"),
@@ -67,6 +67,19 @@ def test_each_fault_is_found_alone_and_with_its_fix(healthy, home, path, text, c
     put(home, path, text)
     found = trouble()
     assert list(found) == [check] and words in found[check]
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("{}", "advice: Claude Code deletes conversations after 30 days"),
+        ('{"cleanupPeriodDays": 0}', "ignores all its settings"),
+        ("{,}", "not a JSON object"),
+    ],
+)
+def test_retention_is_read_from_claude_codes_settings(home, text, words):
+    put(home, ".claude/settings.json", text)
+    assert words in trouble()["retention"]
 
 
 def test_a_week_of_input_with_nothing_learned_is_a_problem(healthy, world):

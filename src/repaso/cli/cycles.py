@@ -43,6 +43,7 @@ def run(
     """Read new conversations and run a cycle, after the shallower ones."""
     from repaso import runner
     from repaso.conversations.ingest import ingest
+    from repaso.search.finder import Finder
 
     with workspace(as_of) as ws:
         first_day = None if since is None else past_day(since, "--since", ws.clock)
@@ -56,6 +57,9 @@ def run(
         with reported(ws, as_json, dry_run, verbose) as session:
             session.outcome.ingested = ingested
             runner.run(session, kind, first_day, retry, scheduled)
+            if not dry_run:
+                session.announce("search index")
+                Finder(ws.db, ws.settings, ws.clock).refresh()
             if not as_json and session.outcome.cycles and not session.client.backend.judges:
                 ws.warn("No model is set up, so only explicit statements such as “remember that …” were taken.")
 

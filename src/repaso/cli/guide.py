@@ -8,6 +8,7 @@ from repaso import runner
 from repaso.agents import AGENTS
 from repaso.cli.asking import Dialogue
 from repaso.cli.choosing import Choice, choose_backend, first_run, state_terms
+from repaso.cli.connecting import choose_connections, make_connections, named_agents, places_of
 from repaso.cli.cycles import watched
 from repaso.cli.terminal import complain, note, print_json, say, working
 from repaso.conversations.ingest import ingest
@@ -24,6 +25,7 @@ from repaso.settings import load_settings
 from repaso.setup import interview, service
 from repaso.setup.config_file import keep_key, save_settings
 from repaso.setup.offers import offers
+from repaso.wiring import connections
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,7 @@ class Answers:
     choice: Choice
     relearn: bool | None
     service: bool | None
+    connect: str | None
     language: str | None
     interview: dict[str, str]
 
@@ -42,6 +45,7 @@ class SetUp:
     memory: str
     backend: str
     agents: list[str]
+    connected: list[str] = field(default_factory=list)
     service: str | None = None  # The manager that runs it.
     queued: int = 0
     warnings: list[str] = field(default_factory=list)
@@ -63,11 +67,13 @@ def read_key(file: Path) -> str:
 def guide(given: Answers, ws: Workspace, dialogue: Dialogue, as_json: bool) -> int:
     """Returns the exit status."""
     speak(given.language or ws.settings.interface.language)
+    named = None if given.connect is None else named_agents(given.connect)
     agents = _greet(ws, dialogue)
     choice, problem = choose_backend(given.choice, ws, dialogue)
     if given.choice.backend:
         state_terms(choice, ws, dialogue, bool(given.relearn))
     relearn = _wants_relearning(given.relearn, choice, ws, dialogue)
+    plans = choose_connections(agents if named is None else named, ws, dialogue, asks=named is None)
     installs = _wants_service(given.service, dialogue)
 
     ws = _save(choice, given.language, ws)
@@ -75,6 +81,8 @@ def guide(given: Answers, ws: Workspace, dialogue: Dialogue, as_json: bool) -> i
         choose_relearning(ws, relearn)
     done = SetUp(str(ws.store.root), choice.backend, agents, warnings=ws.warnings, problems=[problem] * bool(problem))
     _draft_profile(given.interview, ws, dialogue, done)
+    done.problems += make_connections(plans, ws)
+    done.connected = connections.connected(places_of(ws))
     if installs:
         _install(ws, done)
     done.service = running.manager if (running := service.state()).running else None
@@ -182,9 +190,11 @@ def _sum_up(done: SetUp, ws: Workspace, dialogue: Dialogue) -> None:
     waiting = tn(
         "{n} change waits for your yes: repaso review", "{n} changes wait for your yes: repaso review", done.queued
     )
+    readers = ", ".join(AGENTS[name].title for name in done.connected)
+    reading = t("Read by {agents}.", agents=readers) if readers else t("For an agent to read it: repaso connect")
     lines = {
         t("Memory"): t("{folder}, learning with {backend}.", folder=tidy_path(done.memory), backend=title)
-        + f" {t('That starts once the problem above is mended.')}" * bool(done.problems),
+        + f" {t('That starts once the problem above is mended.') if done.problems else reading}",
         t("Service"): t("running in the background ({manager}).", manager=done.service)
         if done.service
         else t("not running. To have it work on its own: {command}", command=start),

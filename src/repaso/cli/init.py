@@ -25,6 +25,9 @@ def init(
     key_file: Annotated[Path | None, _answer("A file with your Anthropic API key.", "FILE")] = None,
     relearn: Annotated[bool | None, typer.Option(help="Have the model read what was read without one.")] = None,
     service: Annotated[bool | None, typer.Option(help="Run in the background, as a user service.")] = None,
+    connect: Annotated[
+        str | None, _answer("Agents to give the memory to, with commas between; or all, or none.", "AGENTS")
+    ] = None,
     language: Annotated[Literal["en", "es"] | None, typer.Option(help="In place of the locale's.")] = None,
     about: Annotated[str, _answer("For the first profile: who you are.")] = "",
     work: Annotated[str, _answer("For the first profile: what you use agents for.")] = "",
@@ -37,6 +40,6 @@ def init(
     from repaso.cli.guide import Answers, guide, read_key
 
     choice = Choice(backend or "", base_url.strip(), model.strip(), read_key(key_file) if key_file else "")
-    answers = Answers(choice, relearn, service, language, {"about": about, "work": work, "style": style})
+    answers = Answers(choice, relearn, service, connect, language, {"about": about, "work": work, "style": style})
     with workspace() as ws:
         raise typer.Exit(guide(answers, ws, Dialogue(takes_defaults=yes), as_json))

@@ -13,11 +13,13 @@ from repaso.daemon.child import Result
 from repaso.daemon.courtesy import Courtesy
 from repaso.daemon.probe import Probe, ask_for_probe, is_probe_wanted, keep_probe, last_probe
 from repaso.errors import TryLater
+from repaso.places import Places
 from repaso.recall.preparation import prepare
 from repaso.schedule import Setback, due, keep_setback, paused_until, setback
 from repaso.settings import Settings
 from repaso.state.database import Database
 from repaso.state.lock import hold, is_held
+from repaso.wiring.refresh import refresh
 
 REFLECT_SECONDS = 300
 TICKS_BETWEEN_LOOKS_FOR_REPLIES = 4
@@ -49,6 +51,7 @@ class Duties:
         if is_held(self._settings.paths.state, "run"):
             return
         self._act_on_ticks()
+        self._warn(refresh(Places(self._settings.paths.memory, self._settings.paths.state)))
         now, earlier = clock.now().astimezone(UTC), setback(self._db)
         if self._is_paused(now):
             return
@@ -117,13 +120,16 @@ class Duties:
 
     def _command(self, *arguments: str) -> Result:
         result = self._run(arguments)
-        for warning in result.outcome.get("warnings", []):
-            if warning not in self._warned:
-                self._warned.add(warning)
-                log.warning(warning)
+        self._warn(result.outcome.get("warnings", []))
         if done := [cycle["id"] for cycle in result.outcome.get("cycles", []) if cycle["status"] == "done"]:
             log.info(f"Ran {', '.join(done)}", **Counter(item["status"] for item in result.outcome["items"]))
         return result
+
+    def _warn(self, warnings: list[str]) -> None:
+        for warning in warnings:
+            if warning not in self._warned:
+                self._warned.add(warning)
+                log.warning(warning)
 
     def _succeed(self, began: datetime, earlier: Setback | None) -> None:
         keep_setback(self._db, None)

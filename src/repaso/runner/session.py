@@ -16,6 +16,7 @@ from repaso.models.backend import Backend, Request
 from repaso.models.backends import make_backend
 from repaso.models.client import Client
 from repaso.models.handoff import Handoff, withdraw_requests
+from repaso.places import Places
 from repaso.proposals.apply import carry_out
 from repaso.proposals.home import ensure_home
 from repaso.proposals.item import units
@@ -30,6 +31,7 @@ from repaso.recall.withheld import withheld_lines
 from repaso.runner.outcome import Outcome
 from repaso.state.database import transaction
 from repaso.state.lock import hold
+from repaso.wiring.refresh import refresh
 
 Propose = Callable[[Workspace, Questions], Proposal]
 
@@ -123,6 +125,8 @@ def open_session(real: Workspace, dry_run: bool = False, backend: Backend | None
             yield session
         finally:
             session.prepare_wake()
+        for warning in () if dry_run else refresh(Places(settings.paths.memory, settings.paths.state)):
+            ws.warn(warning)
         if session.unsent:
             session.outcome.unsent = client.estimate(session.unsent)
             distinct = {request.key: request for request in session.unsent}.values()

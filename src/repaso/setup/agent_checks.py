@@ -10,9 +10,10 @@ from repaso.agents import AGENTS
 from repaso.conversations.ingest import ingest
 from repaso.conversations.readers import READERS
 from repaso.files import tidy_path
-from repaso.places import read_text
+from repaso.places import Places, read_text
 from repaso.proposals.workspace import Workspace
 from repaso.setup.findings import Finding, advice, explained, problem
+from repaso.wiring import connections
 
 CLAUDE_KEEPS_DAYS = 30
 # A background service is denied these even where a terminal may read them.
@@ -29,16 +30,13 @@ def conversations(ws: Workspace) -> Iterator[Finding]:
 
 
 def wiring(ws: Workspace) -> Iterator[Finding]:
-    memory = ws.settings.paths.memory
-    for agent in (agent for agent in AGENTS.values() if agent.is_installed()):
-        texts = [os.path.realpath(file) + read_text(file) for file in agent.instruction_files()]
-        if not any(name in text for text in texts for name in (str(memory), tidy_path(memory))):
-            file = next(iter(agent.instruction_files()), agent.folder() / agent.instructions[0])
-            yield advice(
-                f"{agent.title} is not told about the memory.",
-                f"Add this line to {tidy_path(file)}: At the start of a conversation, read AGENTS.md, USER.md and "
-                f"MEMORY.md in {tidy_path(memory)}.",
-            )
+    places = Places(ws.settings.paths.memory, ws.settings.paths.state)
+    connected = connections.connected(places)
+    for name, agent in AGENTS.items():
+        if name in connected:
+            yield from map(explained, connections.problems(name, places))
+        elif agent.is_installed():
+            yield advice(f"{agent.title} is not connected to the memory.", f"Run: repaso connect {name}")
 
 
 def retention(ws: Workspace) -> Iterator[Finding]:

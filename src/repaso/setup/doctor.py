@@ -69,7 +69,7 @@ CHECKS: dict[str, tuple[Callable[[Workspace], Iterator[Finding]], str]] = {
     "service": (_service, "The daemon is running."),
     "cycles": (_cycles, "None is failing."),
     "conversations": (agent_checks.conversations, "All can be read."),
-    "wiring": (agent_checks.wiring, "No installed agent lacks the memory."),
+    "wiring": (agent_checks.wiring, "Each installed agent is connected."),
     "retention": (agent_checks.retention, "No agent is set to delete its conversations soon."),
     "folders": (agent_checks.folders, "None is out of reach."),
     "load limits": (memory_checks.load_limits, "What agents load at their start fits."),
