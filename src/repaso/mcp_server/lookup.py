@@ -2,7 +2,6 @@
 
 from contextlib import suppress
 from datetime import date
-from pathlib import Path
 from typing import Annotated
 
 from mcp.server.mcpserver.exceptions import ToolError
@@ -19,7 +18,7 @@ from repaso.places import read_text
 from repaso.proposals.workspace import Workspace
 from repaso.recall import context
 from repaso.recall.counting import Reader, count_as_used
-from repaso.recall.gathering import Question, project_here, project_named
+from repaso.recall.gathering import Question, known_projects, project_here, project_named
 from repaso.recall.holds import Holds
 from repaso.redaction import redact
 from repaso.search.documents import project_documents
@@ -58,6 +57,7 @@ def search(
     until: date | None = None,
 ) -> str:
     """Find notes, journal lines, project files and past messages, best first. `read` gives the whole of a hit."""
+    project = project and project_named(ws, project)
     hits = Finder(ws.db, ws.settings, ws.clock).search(
         query, min(limit, MOST_HITS), within=within, project=project, agent=agent, since=since, until=until
     )
@@ -105,8 +105,7 @@ def _reachable(given: str, ws: Workspace) -> str:
     with suppress(Unusable):
         if role_of(name := ws.store.locate(given)) is not Role.OTHER:
             return name
-    folders = ws.db.execute("SELECT DISTINCT project FROM messages WHERE project IS NOT NULL")
-    roots = {str(root_of(folder)) for (folder,) in folders if Path(folder) not in (Path.home(), Path("/"))}
+    roots = {str(root_of(folder)) for folder in known_projects(ws)}
     documents = project_documents({root: "" for root in roots if not ws.exclusions.cover("", "", root)})
     if path := next((one.path for one in documents if given in (one.path, tidy_path(one.path))), ""):
         return path

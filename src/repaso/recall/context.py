@@ -1,7 +1,7 @@
 """Context for a question, within a budget."""
 
 import re
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import date
 
 from repaso.clock import week_of
@@ -12,7 +12,6 @@ from repaso.recall.budget import Block, Claim, granted, tokens
 from repaso.recall.counting import Reader, count_as_used
 from repaso.recall.gathering import Gathering, Question
 from repaso.recall.holds import repeats
-from repaso.recall.outdated import Outdated
 from repaso.recall.pieces import Piece
 from repaso.recall.steering import Steering
 from repaso.words import all_words, excerpt, visible
@@ -41,7 +40,7 @@ class Context:
 def recall(ws: Workspace, question: Question, budget: int, reader: Reader) -> Context:
     gathering = Gathering(ws, question)
     steering = Steering(ws.clock.today(), question.goal, gathering.project)
-    pieces = _ranked(_with_outdated_marked(gathering.pieces(), ws), steering)
+    pieces = _ranked(gathering.pieces(), steering)
     opening = f"From the person's memory in {tidy_path(ws.store.root)}. Where lines disagree, the later holds.\n"
     room = budget - tokens(marked(opening))
     # The best line is cut short rather than left out.
@@ -59,18 +58,8 @@ def recall(ws: Workspace, question: Question, budget: int, reader: Reader) -> Co
     return Context(text, tokens(text), len(pieces) - len(kept), [str(ws.store.root / path) for path in paths])
 
 
-def _with_outdated_marked(pieces: list[Piece], ws: Workspace) -> list[Piece]:
-    outdated = Outdated(ws) if pieces else None
-    return [
-        replace(piece, superseded=True)
-        if outdated and piece.is_history and piece.when and outdated.covers(piece.text, piece.when[0])
-        else piece
-        for piece in pieces
-    ]
-
-
 def _ranked(pieces: list[Piece], steering: Steering) -> list[Piece]:
-    """Best first, and each thing once: as its note has it, or else as the journal has, or else as it was said."""
+    """Best first, what is no longer true last, and each thing once: by its note, else the journal, else its words."""
     worths = sorted(((steering.worth(piece), piece) for piece in pieces), key=lambda pair: -pair[0])[:MOST_LINES]
     kept: dict[Piece, float] = {}
     holding: dict[str, list[Piece]] = {}
@@ -81,7 +70,7 @@ def _ranked(pieces: list[Piece], steering: Steering) -> list[Piece]:
         kept[twin] = max(kept.get(twin, 0), worth)
         for word in set(words) if twin is piece else ():
             holding.setdefault(word, []).append(piece)
-    return sorted(kept, key=lambda piece: -kept[piece])
+    return sorted(kept, key=lambda piece: (piece.superseded, -kept[piece]))
 
 
 def _stands_for(one: Piece, other: Piece) -> bool:

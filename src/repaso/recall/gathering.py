@@ -1,5 +1,6 @@
 """Collects the lines that bear on a question: what search finds, the story around it, and the notes it links to."""
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -12,27 +13,28 @@ from repaso.conversations.message import Message, conversation_id
 from repaso.conversations.projects import root_of
 from repaso.errors import UsageError
 from repaso.memory.layout import TOPICS, Role, month_file, role_of, week_file
-from repaso.memory.links import without_links
-from repaso.proposals.labels import without_labels
 from repaso.proposals.workspace import Workspace
 from repaso.recall.budget import Block
-from repaso.recall.holds import sentences
+from repaso.recall.holds import sentences, wording
+from repaso.recall.outdated import SAME_CLAIM, Outdated, terms
 from repaso.recall.periods import only_period, with_months_named
 from repaso.recall.pieces import Piece, Shelf
 from repaso.search.finder import Finder, Hit
 from repaso.search.periods import Period
 from repaso.search.terms import index_terms, query_words
-from repaso.words import all_words, clip, covered, readable, slug
+from repaso.words import all_words, clip, content_words, covered, readable, slug
 
 HITS = 150
 QUERY_CHARACTERS = 2_000
 QUERY_WORDS_FOR_A_HOOK = 2
 # Relevance is a share of the best hit's. Below the floor, a line would only fill the budget.
-FLOOR = 0.3
+FLOOR = 0.25
 # For a line without the question's words: beside a hit in its note or conversation, or reached from one.
-BESIDE, RETOLD, LINKED = 0.35, 0.8, 0.5
+BESIDE, RETOLD, LINKED = 0.5, 0.8, 0.5
 FOLLOWED, LINES_PER_LINK = 5, 3
 RETELLS = 0.3
+ENOUGH_WORDS = 3
+_LIGHT_VERBS = re.compile(r"(?i)\b(?:go(?:es)?|(?:use|make|take|need|want|know|think|put|say)s?|us(?:ar?|o)|hacer?)\b")
 
 
 @dataclass(frozen=True)
@@ -44,18 +46,24 @@ class Question:
     session: str = ""  # Its messages are before the agent already.
 
 
+def known_projects(ws: Workspace) -> dict[str, str]:
+    """Names, by folder. Search knows them before any cycle has run, and without a write to the archive."""
+    return Finder(ws.db, ws.settings, ws.clock).projects()
+
+
 def project_here(ws: Workspace, folder: str = "") -> str:
-    """Unlike a cycle, it gives no new folder a name: that would be a write."""
     with suppress(OSError, ValueError):
-        root = root_of(folder := readable(folder or str(Path.cwd())))
-        known = ws.db.execute("SELECT name FROM projects WHERE folder = ? OR root = ?", (folder, str(root))).fetchone()
-        return str(known[0]) if known else ""
+        known, here = known_projects(ws), folder or str(Path.cwd())
+        root = root_of(here)
+        near = (name for other, name in known.items() if other.startswith(str(root)) and root_of(other) == root)
+        return known.get(here) or next(near, "")
     return ""
 
 
 def project_named(ws: Workspace, given: str) -> str:
-    if slug(given) not in (names := ws.projects.names()) and names:
-        raise UsageError(f"No project is called {clip(given, 80)}. There are: {clip(', '.join(sorted(names)), 500)}.")
+    if slug(given) not in (names := sorted(set(known_projects(ws).values()))):
+        choices = clip(", ".join(names), 500) or "none yet"
+        raise UsageError(f"No project is called {clip(given, 80)}. There are: {choices}.")
     return slug(given)
 
 
@@ -63,20 +71,39 @@ class Gathering:
     def __init__(self, ws: Workspace, question: Question) -> None:
         self._ws, self._question, self._shelf = ws, question, Shelf(ws)
         self._query = with_months_named(readable(question.text[:QUERY_CHARACTERS]), ws.clock.today())
-        self._words, self._projects = query_words(self._query), ws.projects.names()
+        self._subject = subject if content_words(subject := _LIGHT_VERBS.sub("", self._query)) else self._query
+        self._words, self._projects = query_words(self._subject), ws.projects.names()
         named = [name for name in sorted(self._projects) if f"-{name}-" in f"-{'-'.join(all_words(self._query))}-"]
         self._named = question.project if question.project in named else next(iter(named), "")
         self.project = self._named or question.project
+        self._enough = 1  # So many of the question's words make a message as relevant as search says.
 
     def pieces(self) -> list[Piece]:
         period = only_period(self._query, self._ws.clock.today(), self._projects)
-        if period and (overview := list(self._overview(period))):
-            return overview
-        hits = Finder(self._ws.db, self._ws.settings, self._ws.clock).search(self._query, HITS)
+        found = list(self._overview(period) if period else ()) or self._searched()
+        outdated = Outdated(self._ws)
+        return [piece for one in found for piece in self._brought_up_to_date(one, outdated)]
+
+    def _searched(self) -> list[Piece]:
+        finder = Finder(self._ws.db, self._ws.settings, self._ws.clock)
+        hits = finder.search(self._query, HITS)
+        if self._subject != self._query and not any(self._shared(f"{Path(hit.path).stem} {hit.text}") for hit in hits):
+            # The best of a bad lot would count as fully relevant.
+            hits = finder.search(self._subject, HITS)
+        self._enough = min(max((self._shared(hit.text) for hit in hits[:FOLLOWED]), default=0), ENOUGH_WORDS) or 1
         found = [piece for hit in hits for piece in self._in_hit(hit, hit.score / (hits[0].score or 1))]
         found = sorted(filter(self._is_relevant, found), key=lambda piece: -piece.relevance)
         reached = [*self._stories(found), *self._linked(found)]
         return found + [piece for piece in reached if piece.relevance >= FLOOR]
+
+    def _brought_up_to_date(self, piece: Piece, outdated: Outdated) -> Iterator[Piece]:
+        """What is no longer true says so, and comes with its successor, which the question's words may have missed."""
+        correction = outdated.correction_of(piece.text, piece.when[0]) if piece.is_history and piece.when else None
+        yield replace(piece, superseded=True) if correction else piece
+        if correction and correction.new:
+            for line in self._shelf.pieces(correction.path):
+                if len(terms(line.text) & correction.new) >= SAME_CLAIM * len(correction.new):
+                    yield replace(line, relevance=piece.relevance)
 
     def _shared(self, text: str) -> int:
         terms = set(index_terms(text)[0].split())
@@ -92,15 +119,16 @@ class Gathering:
 
     def _in_hit(self, hit: Hit, relevance: float) -> Iterator[Piece]:
         if hit.message:
-            yield from self._said(hit.message, hit.project, relevance)
+            said = self._said(hit.message, hit.project, relevance)
+            yield from (replace(piece, superseded=hit.superseded) for piece in said)
             return
-        path, passage = hit.path.removeprefix(f"{self._ws.store.root}/"), _wording(hit.text)
-        inside = [p for p in self._shelf.pieces(path) if (own := _wording(p.text)) in passage or passage in own]
+        path, passage = hit.path.removeprefix(f"{self._ws.store.root}/"), wording(hit.text)
+        inside = [p for p in self._shelf.pieces(path) if (own := wording(p.text)) in passage or passage in own]
         most = max((self._shared(piece.text) for piece in inside), default=0)
         # A note is on one topic. In the profile or a story, one line may have nothing to do with the next.
-        least = BESIDE * (role_of(path.removeprefix("archive/")) in (Role.NOTE, Role.SKILL))
+        least = BESIDE * ((role := role_of(path.removeprefix("archive/"))) in (Role.NOTE, Role.SKILL))
         # Search counts every archived note as superseded, though it may only have gone unread.
-        superseded = hit.superseded and not path.startswith("archive/")
+        superseded = hit.superseded and not (path.startswith("archive/") and role in TOPICS)
         for piece in inside:
             share = max(self._shared(piece.text) / most, least) if most else 1
             yield replace(
@@ -113,14 +141,15 @@ class Gathering:
             return
         # To have asked the same before is no answer.
         told = " ".join(sentence for sentence in sentences(piece.text) if not sentence.endswith(("?", "？")))
-        if not set(query_words(told)) - set(self._words):
+        if not set(query_words(told)) - set(query_words(self._query)):
             return
-        if self._shared(told):
-            yield replace(piece, relevance=relevance)
-        elif (asked := self._shelf.question_before(message)) and self._shared(asked):
-            yield replace(piece, text=f"{piece.text} (asked: {clip(asked, 200)})", relevance=relevance)
-        else:
-            yield replace(piece, relevance=relevance * BESIDE)
+        shared, asked = self._shared(told), self._shelf.question_before(message)
+        if (with_question := self._shared(f"{asked} {told}")) > shared:
+            piece, shared = replace(piece, text=f"{piece.text} (asked: {clip(asked, 200)})"), with_question
+        if not shared and len(query_words(told)) < ENOUGH_WORDS:
+            return
+        # Search scores a message with those around it, so here its own words have to count as well.
+        yield replace(piece, relevance=relevance * (BESIDE + (1 - BESIDE) * min(shared / self._enough, 1)))
 
     def _stories(self, found: list[Piece]) -> Iterator[Piece]:
         """How the month and the week tell of the best episodes, be it in other words than the question's."""
@@ -152,7 +181,3 @@ class Gathering:
 
 def _stories_of(day: date) -> tuple[str, str]:
     return month_file(f"{day:%Y-%m}"), week_file(week_of(day))
-
-
-def _wording(text: str) -> str:
-    return f" {' '.join(all_words(without_labels(without_links(text))))} "

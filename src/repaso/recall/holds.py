@@ -5,8 +5,10 @@ from functools import cached_property
 
 from repaso.conversations.message import Message
 from repaso.memory.layout import Role
+from repaso.memory.links import without_links
 from repaso.proposals.evidence import typed
 from repaso.proposals.item import Record
+from repaso.proposals.labels import without_labels
 from repaso.proposals.precedent import same_quotes
 from repaso.proposals.workspace import Workspace
 from repaso.recall.prepared import fingerprint
@@ -21,10 +23,14 @@ def sentences(text: str) -> list[str]:
     return re.split(r"(?<=[.!?])\s+(?=[^a-z(])|(?<=[。！？])(?=.)|(?<=\(inferred\))\s+", squash(text))
 
 
+def wording(text: str) -> str:
+    """Its bare words, in a form in which `in` compares whole ones."""
+    return f" {' '.join(all_words(without_labels(without_links(text))))} "
+
+
 def repeats(text: str, other: str) -> bool:
     """Whether the other text has these very words, in this order."""
-    mine, theirs = (f" {' '.join(all_words(one))} " for one in (text, other))
-    return bool(mine.strip()) and mine in theirs and is_negated(text) == is_negated(other)
+    return wording(text) in wording(other) and is_negated(text) == is_negated(other)
 
 
 class Holds:
@@ -63,7 +69,8 @@ class Holds:
         return fingerprint(line) in self._lines
 
     def cover_story(self, sentence: str) -> bool:
-        return any(repeats(sentence.removesuffix("(inferred)"), told) for told in self._retellings)
+        own = wording(sentence)
+        return any(own in told or told in own for told in map(wording, self._retellings))
 
     def cover_message(self, message: Message) -> bool:
         return message.speaker == "human" and self.words_left(message) != squash(typed(message))

@@ -8,11 +8,8 @@ from pathlib import PurePosixPath
 from repaso.search.periods import Period, period_named
 from repaso.words import content_words
 
-_ABOUT_TIME = """
-today yesterday last week month early late during happen happened happening going work worked working summary summarise
-summarize recap tell january february march april june july august september october november december
-hoy ayer semana mes pasada pasado durante paso hice hicimos hecho trabaje trabajamos resume resumen cuentame
-enero febrero marzo abril mayo junio julio agosto septiembre octubre noviembre diciembre"""
+_VAGUE = """happen happened happening going work worked working summary summarise summarize recap tell
+paso hice hicimos hecho trabaje trabajamos resume resumen cuentame"""
 
 
 def with_months_named(query: str, today: date) -> str:
@@ -23,13 +20,12 @@ def with_months_named(query: str, today: date) -> str:
 
 def only_period(query: str, today: date, projects: set[str]) -> Period | None:
     """As in "what happened in the shop last week?", which shares no word with its answer."""
-    vague = {*_ABOUT_TIME.split(), *content_words(" ".join(projects))}
-    has_subject = any(word not in vague and not word[0].isdigit() for word in content_words(query))
-    return None if has_subject else period_named(query, today)
+    period, rest = period_named(query, today, today)
+    return period if set(content_words(rest)) <= {*_VAGUE.split(), *content_words(" ".join(projects))} else None
 
 
 def period_of_story(path: str, today: date) -> Period | None:
     name = PurePosixPath(path).stem
     with suppress(ValueError):
         return (monday := date.fromisoformat(f"{name}-1")), monday + timedelta(6)
-    return period_named(name, today)
+    return period_named(name, today, today)[0]

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from repaso.conversations.message import Message
 from repaso.files import tidy_path
+from repaso.memory.entries import Entry, entries_of
 from repaso.memory.header import as_date, as_number, fields_of
 from repaso.memory.layout import KNOWLEDGE, STORY, Role, day_of, is_filler, role_of
 from repaso.memory.links import links_in, rewrite_links, without_links
@@ -18,7 +19,6 @@ from repaso.places import read_text
 from repaso.proposals.labels import without_labels
 from repaso.proposals.workspace import Workspace
 from repaso.recall.budget import Block
-from repaso.recall.entries import Entry, entries_of
 from repaso.recall.holds import Holds, sentences
 from repaso.recall.periods import period_of_story
 from repaso.recall.prepared import fingerprint

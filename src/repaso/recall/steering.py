@@ -9,7 +9,7 @@ from repaso.words import stems
 HALF_LIFE_DAYS = 30
 # Relevance has to stay in charge: the answer to a question is often old, and no crisis.
 OLDEST, PER_SALIENCE = 0.7, 0.1
-ON_GOAL, THIS_PROJECT, OTHER_PROJECT, SUPERSEDED = 2, 1.3, 0.7, 0.4
+ON_GOAL, THIS_PROJECT, OTHER_PROJECT = 2, 1.3, 0.7
 
 # The words that name a kind of work, and the kinds of journal entry that serve it.
 _DEBUGGING = "debug debugging fix bug error failure crash troubleshoot diagnose depurar depurando arreglar fallo"
@@ -27,7 +27,7 @@ class Steering:
         worth = piece.relevance * (1 + PER_SALIENCE * (min(piece.salience, 5) - 3)) * self._freshness(piece)
         if self.project and piece.project:
             worth *= THIS_PROJECT if piece.project == self.project else OTHER_PROJECT
-        return worth * (ON_GOAL if self._serves_goal(piece) else 1) * (SUPERSEDED if piece.superseded else 1)
+        return worth * (ON_GOAL if self._serves_goal(piece) else 1)
 
     def _freshness(self, piece: Piece) -> float:
         """A note is kept true, so it does not age as an event does."""
