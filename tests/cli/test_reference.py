@@ -14,7 +14,7 @@ def commands(group, opening=""):
     for name, command in group.commands.items():
         if hasattr(command, "commands"):
             yield from commands(command, f"{name} ")
-        elif not command.hidden:
+        if not command.hidden and getattr(command, "invoke_without_command", True):
             yield opening + name, command
 
 
