@@ -12,7 +12,7 @@ READ_CHARACTERS = 200_000
 
 def excerpt(text: str, query: str, size: int) -> list[tuple[str, bool]]:
     """About `size` characters from where the query's words gather, in pieces that are marked if they match."""
-    text = squash(without_comments(text[:READ_CHARACTERS]))
+    text = "\n".join(filter(None, map(squash, without_comments(text[:READ_CHARACTERS]).splitlines())))
     wanted = {term for word in query_words(query) for term in word}
     matches = [(found.span(), terms) for found in _PIECE.finditer(text) if (terms := wanted & _terms(found[0]))]
     start = _best_start(matches, size) if len(text) > size else 0

@@ -59,9 +59,8 @@ class MessageSearch:
         for seq, turn in turns.items():
             # Being of the period that the query names counts like one of its words.
             if (own := self._score(around[seq], counts) + self._is_of_period(turn)) and self._admits(turn):
-                scores[seq] = (
-                    (own + shares[turn.conversation]) * self.emphasis(turn) * (OPENING if seq in openings else 1)
-                )
+                weight = self.emphasis(turn) * self._query.completeness(counts.get(seq, {}))
+                scores[seq] = (own + shares[turn.conversation]) * weight * (OPENING if seq in openings else 1)
         return scores
 
     def emphasis(self, turn: Turn) -> float:

@@ -32,8 +32,9 @@ class PassageSearch:
             room = len(scores) + max(SEEDS, limit)
             for id in ids:
                 if len(scores) < room and (row := self.admitted(id)):
-                    own = self._query.score(self._query.counts(row["terms"], row["length"]))
-                    scores[id] = WEIGHT * (own + self._is_of_period(row)) * self.emphasis(row)
+                    counts = self._query.counts(row["terms"], row["length"])
+                    weight = WEIGHT * self.emphasis(row) * self._query.completeness(counts)
+                    scores[id] = (self._query.score(counts) + self._is_of_period(row)) * weight
         return scores
 
     def admitted(self, id: int) -> sqlite3.Row | None:

@@ -20,8 +20,6 @@ _WRITTEN = re.compile(
     re.VERBOSE,
 )
 _YEAR = re.compile(r"\b(?:in|during|of|en|de|durante) ((?:19|20)\d\d)\b")
-# How many days back each starts and ends.
-_RECENT = {"today|hoy": (0, 0), "yesterday|ayer": (1, 1), "(?:last|this) week|semana pasada|esta semana": (13, 0)}
 
 
 def period_named(query: str, today: date, latest: date) -> tuple[Period | None, str]:
@@ -44,9 +42,15 @@ def _candidates(text: str, today: date, latest: date) -> Iterator[tuple[re.Match
                 yield found, _period(int(found["year"] or latest.year - (month > latest.month)), month, day)
     for found in _YEAR.finditer(text):
         yield found, (date(int(found[1]), 1, 1), date(int(found[1]), 12, 31))
-    for pattern, (first, last) in _RECENT.items():
-        for found in re.finditer(rf"\b(?:{pattern})\b", text):
-            yield found, (today - timedelta(first), today - timedelta(last))
+    monday, yesterday = today - timedelta(today.weekday()), today - timedelta(1)
+    recent = {
+        "today|hoy": (today, today),
+        "yesterday|ayer": (yesterday, yesterday),
+        "this week|esta semana": (monday, today),
+        "last week|semana pasada": (monday - timedelta(7), monday - timedelta(1)),
+    }
+    for pattern, period in recent.items():
+        yield from ((found, period) for found in re.finditer(rf"\b(?:{pattern})\b", text))
 
 
 def _period(year: int, month: int, day: str | None) -> Period:

@@ -14,8 +14,10 @@ READ_CHARACTERS = 10_000
 READ_WORDS = 200
 KEPT_WORDS = 16
 # BM25's k1 and b.
-SATURATION = 0.5
+SATURATION = 1.0
 LENGTH_WEIGHT = 0.25
+# For an entry that has every word of the query itself.
+COMPLETE = 1.25
 
 Counts = dict[int, float]  # By the word's place in the query.
 
@@ -44,12 +46,15 @@ class Query:
     def score(self, counts: Counts) -> float:
         return sum(self.rarities[place] * n / (n + SATURATION) for place, n in counts.items())
 
+    def completeness(self, counts: Counts) -> float:
+        return COMPLETE if counts and len(counts) == len(self.words) else 1.0
+
 
 def understand(index: Database, text: str, clock: Clock) -> Query:
     text = readable(text[:READ_CHARACTERS])
     (last,) = index.execute("SELECT max(time) FROM messages").fetchone()
     period, rest = period_named(text, clock.today(), min(clock.today(), clock.day(last or clock.stamp())))
-    words = query_words(rest)[:READ_WORDS]
+    words = query_words(rest, or_stop_words=not period)[:READ_WORDS]
     names = {name: set(query_words(name)) for (name,) in index.execute("SELECT name FROM speakers")}
     speakers = frozenset(name for name, parts in names.items() if parts.intersection(words))
     # People are asked about by name, but do not say their own.

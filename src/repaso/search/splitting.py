@@ -9,7 +9,7 @@ from pathlib import Path, PurePosixPath
 from markdown_it import MarkdownIt
 
 from repaso.memory.header import as_date, fields_of, split_header
-from repaso.memory.layout import Role, day_of, is_filler, role_of
+from repaso.memory.layout import POINTERS, Role, day_of, is_filler, role_of
 from repaso.memory.markdown import section_text, title_of
 from repaso.places import read_text
 from repaso.redaction import MARKER, find_secrets, redact
@@ -53,7 +53,8 @@ def split(document: Document) -> Iterator[Passage]:
     # The journal is put away for its age, and stays as true as it was.
     superseded = bool(replaced) or (document.name.startswith("archive/") and role not in (Role.DAY, Role.STORY))
     for line, section, passage in _passages(body, 0 if role in _LISTS else PASSAGE_CHARACTERS):
-        if (words := statement_of(passage)).strip() and not is_filler(passage):
+        is_pointer = role is Role.WORKING and section == POINTERS
+        if (words := statement_of(passage)).strip() and not is_filler(passage) and not is_pointer:
             yield Passage(
                 line + header.count("\n") + 1,
                 section,

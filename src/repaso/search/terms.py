@@ -59,12 +59,12 @@ def index_terms(text: str) -> tuple[str, int]:
     return f" {' '.join(terms)} ", len(words)
 
 
-def query_words(text: str) -> list[Word]:
+def query_words(text: str, or_stop_words: bool = True) -> list[Word]:
     """Each word once. Stop words count only when there is nothing else."""
     words = list(dict.fromkeys(words_of(_ASKING.sub(" ", text)) or words_of(text)))
     stop = STOP_WORDS if len(_SPANISH.intersection(words)) > len(_ENGLISH.intersection(words)) else _ENGLISH_STOP
     telling = [word for word in words if word not in stop and not _IS_SOUND(word)]
-    return list({_english(word): as_word(word) for word in telling or words}.values())
+    return list({_english(word): as_word(word) for word in telling or words * or_stop_words}.values())
 
 
 def as_word(word: str) -> Word:
