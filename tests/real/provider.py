@@ -27,6 +27,9 @@ class Provider(ThreadingHTTPServer):
         self.shutdown()
         self.server_close()
 
+    def events(self, body):
+        return openai_events(body) if "input" in body else anthropic_events(body)
+
 
 def within(value):
     """Every object in a piece of JSON."""
@@ -98,8 +101,7 @@ class _Handler(BaseHTTPRequestHandler):
             error = {"type": "usage_limit_reached", "resets_at": RESETS_AT}
             headers = {f"anthropic-ratelimit-unified-{name}": value for name, value in limit.items()}
             return self._send(429, json.dumps({"error": error}), headers)
-        events = openai_events(body) if "input" in body else anthropic_events(body)
-        stream = "".join(f"event: {event['type']}\ndata: {json.dumps(event)}\n\n" for event in events)
+        stream = "".join(f"event: {event['type']}\ndata: {json.dumps(event)}\n\n" for event in server.events(body))
         return self._send(200, stream, {"content-type": "text/event-stream"})
 
     def _send(self, status, text, headers=None):

@@ -83,7 +83,7 @@ def test_codex_is_told_of_until_it_trusts_the_hooks_and_the_trust_goes_with_them
     desk.write(".codex/config.toml", 'model = "x"\n')
     assert "trust" in desk.connect("codex").notes[0] and "trust" in desk.problems("codex")[0]
     trust_all(desk)
-    assert desk.connect("codex").notes == desk.problems("codex") == []
+    assert desk.problems("codex") == [] and (again := desk.connect("codex")).notes == again.changes == []
     desk.disconnect("codex")
     assert desk.read(".codex/config.toml") == 'model = "x"\n'
 

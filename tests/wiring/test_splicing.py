@@ -70,7 +70,7 @@ def test_a_new_member_is_laid_out_like_the_others():
     assert document.text == '{\r\n\t"a": 1, // one\r\n\t"b": {\r\n\t\t"c": 2\r\n\t}\r\n}'
 
 
-@pytest.mark.parametrize("text", ["", "\ufeff", "\n", "a", "a\n", "a\n\n\n", "a\r\nb\r\nc\n", "a\nb\nc\r\n", " "])
+@pytest.mark.parametrize("text", ["", "\ufeff", "\n", "a", "a\n", "a\n\n\n", "a\r\nb\r\nc\n", "a\nb\nc\r\n", "a\rb\r"])
 def test_a_passage_comes_and_goes_without_a_trace(text):
     start = (longer := splices.append(text, "OURS")).index("OURS")
     assert splices.cut(longer, start, start + 4) == text

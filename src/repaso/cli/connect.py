@@ -45,7 +45,7 @@ def connect(
     if not as_json:
         show_changes(plan, in_full=True)
     asks = plan.changes and not (yes or as_json) and sys.stdin.isatty()
-    goes_ahead = not dry_run and Dialogue(not asks).confirm(t("Connect {agent}?", agent=title), "--yes", True)
+    goes_ahead = not dry_run and Dialogue(not asks).confirm(t("Connect {agent}?", agent=title), "--dry-run", True)
     if goes_ahead:
         plan.changes = connections.connect(plan, places)
     if as_json:

@@ -132,7 +132,8 @@ def remove(text: str, container: Span, member: Span) -> str:
     elif earlier:
         comma = _skip(before, earlier[-1])
         before = before[:comma] + before[comma + 1 :]
-    follows_comment = re.search(r"//.*\s*\Z", before[max([container.value, *earlier]) :])
+    between = _TOKEN.findall(before, max([container.value, *earlier]))
+    follows_comment = between and between[-1].startswith("//")
     # Or the rest of its line would become part of that comment.
     return (before if follows_comment and after.partition("\n")[0].strip() else before.rstrip()) + after
 

@@ -11,6 +11,7 @@ from pathlib import Path
 from repaso.agents import AGENTS
 from repaso.files import write_atomically
 from repaso.places import read_text
+from repaso.wiring.edits import real
 
 # -P keeps a project's own files off Python's path. By these words repaso also knows its commands again.
 MODULE = ("-P", "-m", "repaso")
@@ -35,7 +36,7 @@ class Connection:
 
     def is_for_the_same(self, other: "Connection") -> bool:
         """One agent may have several folders, such as one for work."""
-        return self.agent == other.agent and self.folder.resolve() == other.folder.resolve()
+        return self.agent == other.agent and real(self.folder) == real(other.folder)
 
     def command(self, *arguments: str) -> list[str]:
         return [self.python, *MODULE, *arguments]

@@ -53,6 +53,7 @@ def _refresh_skills(connection: Connection, memory: Path, offers: dict[str, str]
     draft, folder = Draft(), connection.folder / "skills"
     skills.offer(draft, folder, offers, memory, declined=set(connection.offered))
     made = absent([folder]) if draft.changes() else []
+    check_writable(draft.changes())
     write_all(draft.changes())
     skills.remove_emptied(draft.changes())
     connection.offered = sorted(offers)

@@ -9,6 +9,7 @@ from repaso.language import t
 from repaso.wiring import jsonc, toml_tables
 from repaso.wiring.json_settings import Found, dotted
 from repaso.wiring.pieces import OUR_COMMAND, Setting
+from repaso.wiring.toml_tables import flat
 
 # The tools that an agent may call without asking. `propose` is checked like any proposal, and cannot approve.
 FREE_TOOLS = ("search", "recall", "read", "pending", "propose")
@@ -46,10 +47,10 @@ class TomlServer(Server):
         return t("the MCP server"), toml_tables.source(self.keys, self.entry)
 
     def put(self, text: str, found: Found) -> str:
-        present = jsonc.get(toml_tables.loads(text), self.keys)
-        if present is not None and (merged(present, self.entry) == present or not OUR_COMMAND.search(str(present))):
-            return text
-        return toml_tables.add(self.take(text, found), self.keys, merged(present, self.entry))
+        wanted = merged(present := jsonc.get(toml_tables.loads(text), self.keys), self.entry)
+        if present is None or (OUR_COMMAND.search(str(present)) and flat(wanted) != flat(present)):
+            return toml_tables.add(self.take(text, found), self.keys, wanted)
+        return text
 
     def take(self, text: str, found: Found) -> str:
         is_ours = OUR_COMMAND.search(str(jsonc.get(toml_tables.loads(text), self.keys)))

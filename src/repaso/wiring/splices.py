@@ -13,7 +13,7 @@ def append(text: str, passage: str) -> str:
     """It goes before the last line end, so that a text which lacks one gets none."""
     if text in ("", BOM):
         return f"{text}{passage}\n"
-    body = re.sub(r"\r?\n\Z", "", text)
+    body = text.removesuffix("\n").rstrip("\r")
     return body + with_line_ends(f"\n\n{passage}", text) + text[len(body) :]
 
 

@@ -25,13 +25,17 @@ def loads(text: str) -> dict[str, Any]:
 
 
 def source(keys: Sequence[str], table: dict[str, Any]) -> str:
-    lines = (f"{key} = {tomlkit.item(value).as_string()}" for key, value in _flat(table))
+    lines = (f"{key} = {tomlkit.item(value).as_string()}" for key, value in flat(table).items())
     return "\n".join([f"[{'.'.join(keys)}]", *lines])
 
 
-def _flat(table: dict[str, Any], prefix: str = "") -> list[tuple[str, Any]]:
-    pairs = (_flat(v, f"{prefix}{k}.") if isinstance(v, dict) else [(prefix + k, v)] for k, v in table.items())
-    return [pair for part in pairs for pair in part]
+def flat(table: dict[str, Any], prefix: str = "") -> dict[str, Any]:
+    """By dotted keys, which leaves out the tables that are empty."""
+    values: dict[str, Any] = {}
+    for key, value in table.items():
+        name = prefix + tomlkit.key(key).as_string()
+        values |= flat(value, f"{name}.") if isinstance(value, dict) else {name: value}
+    return values
 
 
 def add(text: str, keys: Sequence[str], table: dict[str, Any]) -> str:
@@ -56,7 +60,7 @@ def remove(text: str, keys: Sequence[str]) -> str:
                 spliced = splices.cut(spliced, *table.span())
     del jsonc.get(settings, keys[:-1])[keys[-1]]
     with suppress(ValueError):
-        if _flat(loads(spliced)) == _flat(settings) and jsonc.get(loads(spliced), keys) is None:
+        if flat(loads(spliced)) == flat(settings) and jsonc.get(loads(spliced), keys) is None:
             return spliced
     document = tomlkit.parse(text.removeprefix(BOM))
     del jsonc.get(document, keys[:-1])[keys[-1]]

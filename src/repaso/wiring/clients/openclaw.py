@@ -38,7 +38,10 @@ def wiring(connection: Connection) -> Wiring:
     names_some = any(jsonc.get(entry, ["enabled"]) is not False for entry in entries.values())
     if names_some or setting(config, *_INTERNAL, "enabled") is not True:
         pieces.append(Switch(config, (*_INTERNAL, "entries", "repaso", "enabled"), t("the start hook")))
-    notes = [t("Restart OpenClaw's gateway, so that it loads the hook.")]
+    notes = [
+        t("Restart OpenClaw's gateway, so that it loads the hook."),
+        t("OpenClaw loads AGENTS.md, and with it your profile, in group conversations too."),
+    ]
     if connection.recall:
         notes.append(t("OpenClaw has no hook for recall on each prompt. It has the recall tool."))
     return Wiring(
