@@ -126,7 +126,8 @@ def speed(samples: list[dict], archive: Archive, variants: dict[str, SearchSetti
     for name, settings in variants.items():
         start = time.perf_counter()
         search = archive.repaso(settings)
-        built = f"indexed in {time.perf_counter() - start:.0f} s, {index_file(archive.paths['state']).stat().st_size / 1e6:.0f} MB"
+        seconds, size = time.perf_counter() - start, index_file(archive.paths["state"]).stat().st_size
+        built = f"indexed in {seconds:.0f} s, {size / 1e6:.0f} MB"
         print(f"{name:12} {latency(ask(search, questions[:: 10 if settings.semantic else 1]))}  {built}", flush=True)
     print(f"{'1 project':12} {latency(ask(archive.repaso(SearchSettings(), project='p0'), questions[::10]))}")
     print(f"{'plain FTS5':12} {latency(ask(archive.plain(), questions[::20]))}")

@@ -7,7 +7,7 @@ from world import add
 
 from repaso.conversations.message import conversation_id
 
-NOTE = "---\nupdated: 2025-11-03\n---\n# Deploys\n\nIntro.\n\n## When\n\n- Releases go out on Fridays.\n- Never in August.\n"
+NOTE = "---\nupdated: 2025-11-03\n---\n# Deploys\n\nHi.\n\n## When\n\n- On Fridays.\n- Never in August.\n"
 TOKEN = "ghp_" + "a1B2c3D4e5F6" * 3
 
 
@@ -20,7 +20,7 @@ def test_a_passage_has_its_place_and_date(world, find):
     (hit,) = find("friday")
     assert (hit.kind, hit.path, hit.line) == ("file", str(world.memory / "notes/deploys.md"), 10)
     assert (hit.section, hit.day) == ("When", date(2025, 11, 3))
-    assert hit.text == "- Releases go out on Fridays.\n- Never in August."
+    assert hit.text == "- On Fridays.\n- Never in August."
 
 
 def test_a_message_has_its_local_day_and_its_project(world, hear, find):

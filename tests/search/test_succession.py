@@ -32,6 +32,16 @@ def test_the_new_fact_leads_even_when_the_old_is_asked_for(world, learned, find)
     assert [hit.text for hit in find("thursday", 1, within="conversations")] == [NEW]
 
 
+def test_the_same_word_elsewhere_stays_current(world, learned, find):
+    others = {"The choir meets on Thursdays.": None, OLD: "another"}
+    for text, project in others.items():
+        world.say(text, project=project)
+    world.apply(replace(NOTE, "Thursdays", "Fridays", world.say(NEW)))
+    hits = find("thursday", within="conversations")
+    assert {hit.text for hit in hits if not hit.superseded} == {NEW, *others}
+    assert sum(hit.superseded for hit in hits) == 2
+
+
 def test_a_successor_can_itself_be_superseded(world, learned, find):
     correct(world, OLD, NEW)
     correct(world, NEW, NEWEST)

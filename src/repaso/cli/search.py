@@ -57,19 +57,19 @@ def search(
     if first and last and first > last:
         raise UsageError(f"--since {first} is after --until {last}. Swap them.")
     with closing(open_database(settings.paths.state)) as db:
-        finder, hits = Finder(db, settings, clock), []
+        finder, hits, agent = Finder(db, settings, clock), [], slug(agent) or agent
         if index:
             _index_all(finder, settings.search)
         if query:
             with working("Searching"):
-                name, agent = project and _project_name(project, finder), slug(agent)
-                hits = finder.search(text, limit, within=within, project=name, agent=agent, since=first, until=last)
+                project = _project_name(project, finder)
+                hits = finder.search(text, limit, within=within, project=project, agent=agent, since=first, until=last)
         if as_json:
             print_json({"hits": [_as_json(hit) for hit in hits], "warnings": finder.warnings})
         elif hits:
             _show(hits, text)
         else:
-            say(_why_nothing(db, finder, project and name, agent) if query else "The index is up to date.")
+            say(_why_nothing(db, finder, project, agent) if query else "The index is up to date.")
     for warning in finder.warnings:
         note(warning)
 
@@ -95,18 +95,16 @@ def _project_name(given: str, finder: "Finder") -> str:
         return slug(given) or given
     folder, names = Path(given).expanduser().resolve(), finder.projects()
     root = root_of(str(folder))
-    return names.get(str(folder)) or next(
-        (names[known] for known in names if root_of(known) == root), slug(root.name) or given
-    )
+    siblings = (name for known, name in names.items() if root_of(known) == root)
+    return next(siblings, slug(root.name) or given)
 
 
 def _why_nothing(db: "Database", finder: "Finder", project: str, agent: str) -> str:
     if not db.execute("SELECT 1 FROM messages").fetchone():
         return "Nothing found. No conversations have been read yet; read them with: repaso ingest"
     if project and project not in (names := sorted(set(finder.projects().values()))):
-        return (
-            f"Nothing found. No conversation was held in “{project}”. The projects are: {', '.join(names) or 'none'}."
-        )
+        known = ", ".join(names) or "none"
+        return f"Nothing found. No conversation was held in “{project}”. The projects are: {known}."
     if agent and agent not in (names := [row[0] for row in db.execute("SELECT DISTINCT agent FROM messages")]):
         return f"Nothing found. No conversation was held with “{agent}”. The agents are: {', '.join(sorted(names))}."
     return "Nothing found."
@@ -115,13 +113,9 @@ def _why_nothing(db: "Database", finder: "Finder", project: str, agent: str) -> 
 def _as_json(hit: "Hit") -> dict[str, Any]:
     from dataclasses import asdict
 
-    own = (
-        asdict(hit.message)
-        if hit.message
-        else {name: getattr(hit, name) for name in ("path", "line", "section", "text")}
-    )
+    passage = {"path": hit.path, "line": hit.line, "section": hit.section, "text": hit.text}
     shared = {"day": hit.day, "project_name": hit.project, "score": round(hit.score, 4), "superseded": hit.superseded}
-    return {"kind": hit.kind, **own, **shared}
+    return {"kind": hit.kind, **(asdict(hit.message) if hit.message else passage), **shared}
 
 
 def _show(hits: list["Hit"], query: str) -> None:

@@ -11,6 +11,8 @@ from repaso.state.database import Database
 from repaso.words import covered, is_negated, squash, stems
 
 STATED_SHARE = 0.75
+# A lone "Thursdays" that was replaced says too little to know the fact by.
+FEWEST_WORDS = 3
 
 _APPLIED = """
     SELECT seq, path, body, dismissed, dismissed_by FROM items
@@ -30,15 +32,16 @@ class Correction:
     time: str
     earlier: frozenset[str]  # The messages from which the old fact was learned.
     later: frozenset[str] = frozenset()  # Those that corrected it.
+    projects: frozenset[str] = frozenset()  # Where either were said.
 
     def is_ignored_by(self, text: str) -> bool:
         """Whether the text states the old fact and not the new."""
-        dropped, added = stems(self.old) - stems(self.new), stems(self.new) - stems(self.old)
-        held = stems(text)
-        differs = (
-            dropped <= held and not (added and added <= held) if dropped else is_negated(text) == is_negated(self.old)
-        )
-        return differs and covered(self.old, text) >= STATED_SHARE
+        old, new, held = stems(self.old), stems(self.new), stems(text)
+        if len(old) < FEWEST_WORDS or covered(self.old, text) < STATED_SHARE:
+            return False
+        if old <= new:
+            return is_negated(text) == is_negated(self.old)
+        return old - new <= held and not (new - old) & held
 
 
 def corrections_of(index: Database, messages: Collection[str]) -> Iterator[Correction]:
@@ -49,7 +52,7 @@ def corrections_of(index: Database, messages: Collection[str]) -> Iterator[Corre
             yield Correction(item["path"], item["proposed"], "", item["dismissed"], frozenset(item["said"]))
     for change in _items(index, _CHANGING, {item["path"] for item in cited}):
         old, new = change["current"], change["proposed"]
-        # What only rewords or adds to a line leaves it true.
+        # What only adds to a line leaves it true.
         if not change["said"] or (stems(old) <= stems(new) and is_negated(old) == is_negated(new)):
             continue
         time = max(change["said"].values())
@@ -58,7 +61,10 @@ def corrections_of(index: Database, messages: Collection[str]) -> Iterator[Corre
         # A merge cites the messages of the lines that it merges, and corrects none of them.
         later = frozenset(change["said"]) - {id for item in behind for id in item["said"]}
         if later and (earlier or not later.isdisjoint(messages)):
-            yield Correction(change["path"], old, new, time, earlier, later)
+            # A change may name a single word, and the fact is the whole line.
+            fact = next((item["proposed"] for item in behind if old in item["proposed"]), old)
+            projects = frozenset(project for item in (change, *behind) for project in item["projects"])
+            yield Correction(change["path"], fact, new and fact.replace(old, new), time, earlier, later, projects)
 
 
 def _wrote(item: dict[str, Any], change: dict[str, Any]) -> bool:
@@ -71,8 +77,9 @@ def _items(index: Database, query: str, given: Collection[str]) -> list[dict[str
     for row in index.execute(query, {"roles": json.dumps(list(KNOWLEDGE)), "given": json.dumps(list(given))}):
         record = json.loads(row["body"])
         texts = {name: _plain(record["item"].get(name, "")) for name in ("current", "proposed")}
-        sources = (source for source in record.get("sources", ()) if "message" in source)
-        items.append({**row, **texts, "said": {source["message"]: source["time"] for source in sources}})
+        sources = [source for source in record.get("sources", ()) if "message" in source]
+        said = {source["message"]: source["time"] for source in sources}
+        items.append({**row, **texts, "said": said, "projects": {source.get("project", "") for source in sources}})
     return items
 
 

@@ -59,9 +59,9 @@ class Succession:
                     or covered(text, correction.old) >= SAME_SUBJECT
                 )
             return max(covered(correction.old, text), covered(text, correction.old)) >= SAME_SUBJECT
-        # Nothing cites the reply that repeated the old fact, or a second telling of it.
+        # Nothing cites the reply that repeated the old fact, or a second telling of it in the same project.
         is_earlier = hit.message.time < correction.time if hit.message else str(hit.day) < correction.time[:10]
-        return is_earlier and bool(correction.later) and correction.is_ignored_by(text)
+        return is_earlier and hit.project in correction.projects and correction.is_ignored_by(text)
 
     def _successors(self, id: int, corrections: list[Correction]) -> Iterator[int]:
         for correction in corrections:
@@ -80,12 +80,10 @@ class Succession:
         """For a decision, the record that its status names. For any file, the live passages on the same subject."""
         hit = self._hits[id]
         live = {other: found for other, found in self._hits.items() if found.path and not found.superseded}
-        yield from (
-            other
-            for other, found in live.items()
-            if covered(statement_of(hit.text), f"{found.section} {found.text}") >= SAME_SUBJECT
-            or Path(found.path).name == Path(hit.path).name
-        )
+        former_place = hit.path.replace(f"{self._home}/archive/", f"{self._home}/")
+        for other, found in live.items():
+            if found.path == former_place or covered(statement_of(hit.text), found.text) >= SAME_SUBJECT:
+                yield other
         if number := self._index.execute("SELECT successor FROM passages WHERE id = ?", (id,)).fetchone()[0]:
             folder = Path(hit.path).parent
             rows = self._index.execute(
