@@ -77,6 +77,8 @@ def test_what_the_agent_loads_itself_is_left_out(world, home, full, woken):
     put(home, ".codex/AGENTS.md", "@~/agent-memory/AGENTS.md\n" + marked("- Of SOUL.\n- Deleted by hand since."))
     claude, codex = woken(agent="claude-code"), woken(agent="codex")
     assert markers(claude)[:3] == ["SOUL", "TOOLS", "IDENTITY"] and "USER" not in markers(claude)
+    put(home, ".codex/AGENTS.override.md", "- Of AGENTS.\n")
+    assert markers(woken(agent="codex", subagent=True)) == ["TOOLS"]
     assert markers(codex)[:2] == ["AGENTS", "TOOLS"]
     assert "No longer true, though your instructions still have it\n- Deleted by hand since.\n" in codex
 
@@ -128,7 +130,7 @@ def test_a_profile_change_appears_only_after_approval(world, woken):
         world.run(cycle)
         assert "brezo" in (text := woken()) and "metric" not in text
     world.approve(id := world.queue()[0].id)
-    assert "metric" in woken()
+    assert woken().count("metric") == 1
     world.undo(id)
     assert "metric" not in woken()
 

@@ -55,7 +55,11 @@ class Start(NamedTuple):
 def wake(places: Places, start: Start, now: datetime) -> str:
     prepared, once = load_prepared(places.state), Once(places.state, start.conversation, start.preview)
     if start.subagent:
-        sections = [_file(places.memory, path, _TITLES[path], _RANKS[path]) for path in (RULES, TOOLS)]
+        # Not every subagent of the others loads instruction files, and a rule is better given twice than not at all.
+        loaded = AGENTS["codex"].loaded_text(start.folder) if start.agent == "codex" else ""
+        sections = _unknown(
+            [_file(places.memory, path, _TITLES[path], _RANKS[path]) for path in (RULES, TOOLS)], loaded
+        )
     else:
         zone = None if prepared.utc_offset is None else timezone(timedelta(seconds=prepared.utc_offset))
         sections = _sections(places.memory, start, prepared, now.astimezone(zone).date(), once)
@@ -71,18 +75,14 @@ def _sections(memory: Path, start: Start, prepared: Prepared, today: date, once:
     project = prepared.projects.get(str(start.folder)) or prepared.projects.get(str(root_of(str(start.folder))), "")
     profile = [_file(memory, path, _TITLES[path], _RANKS[path]) for path in SHARED]
     loaded = AGENTS[start.agent].loaded_text(start.folder) if start.agent in AGENTS else ""
-    known = {claim for entry in entries_of(loaded, is_title=lambda name: False) for claim in claims(entry)}
-
-    def unknown(section: Section) -> Section:
-        return section._replace(entries=[entry for entry in section.entries if not claims(entry) <= known])
-
+    *own, working = _unknown([*profile, _file(memory, WORKING, "Working memory", POINTERS, {NOW: GOING_ON})], loaded)
     checks = due.due_checks(read_text(memory / HEARTBEAT), today, once) if start.attended else ()
     journal, threads = _journal(memory, prepared, today, project)
     return [
-        *map(unknown, profile),
+        *own,
         Section("No longer true, though your instructions still have it", "", _withdrawn(loaded, profile)),
         Section("Checks that are due: make them in this conversation", HEARTBEAT, _ranked(checks, DUE)),
-        unknown(_file(memory, WORKING, "Working memory", POINTERS, {NOW: GOING_ON})),
+        working,
         *journal,
         _file(memory, card_file(project), f"This project, {project}", PROJECT, {STORY: EARLIER, RELATED: EARLIER}),
         threads,
@@ -97,6 +97,11 @@ def _file(memory: Path, path: str, title: str, rank: float, by_heading: dict[str
     entries = entries_of(read_text(memory / path), lambda name: path not in SHARED or name == TITLES[path])
     ranks = ((by_heading or {}).get(entry.heading.partition(UNDER)[0], rank) for entry in entries)
     return Section(title, path, [entry._replace(rank=its) for entry, its in zip(entries, ranks, strict=True)])
+
+
+def _unknown(sections: list[Section], loaded: str) -> list[Section]:
+    known = {claim for entry in entries_of(loaded, is_title=lambda name: False) for claim in claims(entry)}
+    return [part._replace(entries=[one for one in part.entries if not claims(one) <= known]) for part in sections]
 
 
 def _ranked(entries: Iterable[Entry], rank: int) -> list[Entry]:

@@ -8,9 +8,11 @@ from repaso.state.progress import Progress
 
 
 def withheld_lines(ws: Workspace) -> list[str]:
-    """Those behind an item that waits, was rejected or was undone; and preferences that may yet become one."""
+    """Those behind an item that waits, was rejected or was undone; preferences that may yet become one; and those that
+    the profile has, which is loaded anyway."""
     held = ws.ledger.select(
         """role NOT IN (?, ?, ?) AND json_extract(body, '$.item.kind') IS NOT 'story' AND (status = 'queued'
+           OR (role = 'profile' AND status = 'applied')
            OR dismissed_by = 'person' OR (status = 'rejected' AND json_extract(body, '$.known') IS NULL))""",
         [Role.DAY, Role.STORY, Role.RELATIONSHIP],
     )
