@@ -6,6 +6,7 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 from repaso.search.candidates import Candidates, Scores, best
+from repaso.search.hit import Hit
 from repaso.search.labels import statement_of
 from repaso.search.models import ModelUnusable, load
 from repaso.search.turns import turn_of, window
@@ -20,8 +21,10 @@ TRIED = 5_000
 AROUND = {-1: 0.3, 0: 1.0, 1: 0.2}
 # Beside the words' score, whose best is 1.
 MEANING_SHARE = 0.5
-RERANKED = 40
+RERANKED = 30
 RERANKER_SHARE = 1.0
+# The end of the message before, which the reranker reads too.
+CONTEXT_CHARACTERS = 150
 BATCH = 32
 
 # Files before messages, and the latest first: those are what is searched for soonest.
@@ -65,14 +68,14 @@ class Meaning:
         scores = _sum(_scaled(by_words), MEANING_SHARE, _scaled(self._closeness(by_words, candidates)))
         if not self._reranker:
             return scores
-        verdicts = {}
-        for id in best(scores, RERANKED):
-            if hit := candidates.hit(id, 0):
-                lead = hit.message.name if hit.message else hit.section
-                text = ": ".join(filter(None, (lead, statement_of(hit.text))))
-                verdicts[id] = self._reranker.judge(candidates.query.text, text)
+        hits = {id: hit for id in best(scores, RERANKED) if (hit := candidates.hit(id, 0))}
+        verdicts = {
+            id: self._reranker.judge(candidates.query.text, _in_context(candidates.index, id, hit))
+            for id, hit in hits.items()
+        }
         worst = min(verdicts.values(), default=0)
-        return _sum(scores, RERANKER_SHARE, _scaled({id: verdict - worst for id, verdict in verdicts.items()}))
+        leads = {id: (verdict - worst) * candidates.emphasis(id) for id, verdict in verdicts.items()}
+        return _sum(scores, RERANKER_SHARE, _scaled(leads))
 
     def _closeness(self, by_words: Scores, candidates: Candidates) -> Scores:
         """By how much each is closer to the query than the last of the nearest."""
@@ -96,6 +99,12 @@ class Meaning:
 def _text(index: Database, id: int) -> str:
     row = index.execute(_TEXT, {"id": id}).fetchone()
     return str(row[0]) if row else ""
+
+
+def _in_context(index: Database, id: int, hit: Hit) -> str:
+    text = ": ".join(filter(None, (hit.message.name if hit.message else hit.section, statement_of(hit.text))))
+    before = window(index, turn).get(-1) if (turn := turn_of(index, id)) else None
+    return f"{text}\n(In reply to: {_text(index, before.seq)[-CONTEXT_CHARACTERS:]})" if before else text
 
 
 def _with_neighbours(index: Database, id: int, cosines: Scores) -> float:
