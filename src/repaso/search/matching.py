@@ -32,7 +32,9 @@ def likely_messages(index: Database, query: Query, bounds: Bounds, limit: int) -
         "time < :end": bounds.end,
     }
     where = "".join(f" AND {condition}" for condition, value in given.items() if value)
-    values = {**bounds._asdict(), "folders": json.dumps(bounds.folders), "pool": max(POOL, limit)}
+    # A query that names a period is run twice, within it and beyond.
+    pool = POOL // 2 if query.period else POOL
+    values = {**bounds._asdict(), "folders": json.dumps(bounds.folders), "pool": max(pool, limit)}
     values["first"], values["last"] = _span(index, bounds)
     for expression in _expressions(query):
         rows = index.execute(
@@ -54,6 +56,7 @@ def likely_messages(index: Database, query: Query, bounds: Bounds, limit: int) -
 def _span(index: Database, bounds: Bounds) -> tuple[int, int]:
     if not (bounds.start and bounds.end):
         return 1, 2**62
+    # Messages arrive roughly in the order of time, so this lets FTS5 skip most of those outside the period.
     query = "SELECT min(seq), max(seq) FROM messages WHERE time >= ? AND time < ?"
     first, last = index.execute(query, (bounds.start, bounds.end)).fetchone()
     return first or 1, last or 0
