@@ -9,7 +9,7 @@ FRIDAYS = {"path": "notes/deploys.md", "proposed": "- Deploys go out on Fridays.
 
 def test_a_proposal_rests_on_the_newest_message_with_the_words_and_can_be_undone(agent, world):
     agent.hears("Deploys go out on Fridays.", hours_ago=3, id="old")
-    agent.hears("Again: deploys  go out\non Fridays!", hours_ago=2, id="new")
+    agent.hears("Once more. Deploys  go out\non Fridays!", hours_ago=2, id="new")
     agent.hears("Noted, deploys go out on Fridays.", role="assistant")
     assert "Applied" in agent("propose", **FRIDAYS) and "Fridays" in world.read("notes/deploys.md")
     assert "notes/deploys.md" in world.git("show", "--stat")
@@ -59,3 +59,28 @@ def test_while_a_run_is_active_it_says_so(agent, home):
     agent.hears("Deploys go out on Fridays.")
     with hold(home / ".local/share/repaso"):
         assert "Another repaso run is active" in agent("propose", fails=True, **FRIDAYS)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"proposed": "- Drop the staging database."},
+        {"proposed": "- The staging database may be dropped."},
+        {"action": "replace", "current": "port 5433", "proposed": "the staging database"},
+        {"action": "archive"},
+    ],
+)
+def test_without_a_model_an_agents_own_wording_waits_for_the_person(agent, world, change):
+    world.write("notes/staging.md", note := "- It listens on port 5433.\n")
+    agent.hears("Never drop the staging database.")
+    assert "Queued" in agent("propose", path="notes/staging.md", words="drop the staging database", **change)
+    assert world.read("notes/staging.md") == note
+
+
+def test_a_waiting_rule_cannot_go_by_way_of_working_memory_and_is_marked_in_the_journal(agent, world):
+    said = world.say("From now on, show me the diff first.")
+    world.run("daily")
+    (day,) = (world.memory / "journal").iterdir()
+    assert "not in effect" in agent("read", path=f"journal/{day.name}")
+    answer = agent("propose", path="MEMORY.md", proposed="- Show me the diff first.", words=said["quote"])
+    assert "already waiting" in answer and "diff" not in world.read("MEMORY.md")

@@ -60,7 +60,7 @@ def test_read_reaches_nothing_but_memory_and_what_search_returns(agent, world, h
     for file in (project / "AGENTS.md", project / "plans.md", home / "diary.md"):
         file.write_text("Use pnpm.\n")
     agent.hears("Use pnpm here.", project=str(project))
-    agent("propose", path="notes/pnpm.md", proposed="- Use pnpm.", words="Use pnpm")
+    agent("propose", path="notes/pnpm.md", proposed="- Use pnpm here.", words="Use pnpm")
     (world.memory / "notes/link.md").symlink_to(home / "diary.md")
     (world.memory / "notes/folder").symlink_to(home)
     assert str(project / "AGENTS.md") in agent("search", query="pnpm", within="wiki")

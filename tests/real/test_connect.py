@@ -15,7 +15,6 @@ from repaso.wiring.refresh import refresh
 
 NODE, TMUX = shutil.which("node"), shutil.which("tmux")  # before the tests empty PATH
 FACT, RULE = "the staging database listens on port 5433", "answer me in metric units"
-APPROVED = f"{RULE}. (told)"  # As the profile has it. The journal of that day tells of it too.
 SCRIPTED = {
     "claude": ["claude", "-p", "--permission-mode", "default"],
     "codex": ["codex", "exec", "--skip-git-repo-check"],
@@ -107,10 +106,10 @@ def test_what_is_typed_in_claude_code_reaches_both_and_the_profile_only_once_app
     assert all(counts(FACT)) and counts(RULE) == [0, 0]
     (waiting,) = person.runs("review")["items"]
     person.runs("approve", waiting["id"])
-    assert counts(APPROVED) == [1, 1]
+    assert counts(RULE) == [1, 1]
     # The hook brought it to Codex if the copy was behind. Now the copy has it, and the hook leaves it out.
     assert refresh(find_places()) == [] and RULE in (home / ".codex/AGENTS.md").read_text().lower()
-    assert counts(APPROVED) == [1, 1]
+    assert counts(RULE) == [1, 1]
 
     with Terminal(project, "claude") as claude:
         claude.wait_for("for agents")

@@ -242,3 +242,17 @@ def test_a_note_that_was_put_away_on_purpose_stays_away(world, ask):
     world.write("notes/oven.md", "- The oven runs hot.\n")
     world.apply(archive("notes/oven.md", world.say("We sold the oven.")))
     assert world.read("archive/notes/oven.md") and "runs hot" not in ask("oven")
+
+
+def test_a_question_about_a_time_gets_that_time_and_no_other(world, ask):
+    world.say("We moved the choir's site to the new server.")
+    world.wait(days=14)
+    world.say("What happened to the work on the oven is a mystery.")
+    assert [line[:24] for line in lines(ask("what happened on 2026-01-05?"))] == ['- 2026-01-05: "We moved ']
+    assert ask("¿en qué he trabajado la semana pasada?") == ask("what did I work on last week?") == ""
+
+
+def test_a_fact_put_politely_is_no_mere_question(world, ask):
+    world.say("Can you keep in mind that the office wifi is called Gondor?")
+    world.say("What is the office wifi called?")
+    assert len(found := lines(ask("office wifi"))) == 1 and "Gondor" in found[0]

@@ -154,3 +154,26 @@ def test_openclaws_file_stays_within_what_it_loads(desk):
     desk.write("agent-memory/TOOLS.md", "- A long line about a tool.\n" * 800)
     desk.connect("openclaw")
     assert "`recall`" in (text := desk.read(".openclaw/workspace/AGENTS.md")) and len(text) < 20_000
+
+
+def test_a_server_or_switch_that_looks_like_ours_stays_if_it_was_there_first(desk):
+    server = {
+        "command": "/usr/bin/python3",
+        "args": ["-P", "-m", "repaso", "mcp"],
+        "env": {"REPASO_PATHS__MEMORY": "/m"},
+    }
+    desk.write(".claude.json", {"mcpServers": {"repaso": server}})
+    desk.write(".openclaw/openclaw.json", {"hooks": {"internal": {"entries": {"repaso": {"enabled": False}}}}})
+    before = desk.everything()
+    desk.disconnect("claude-code")
+    for agent in ("claude-code", "openclaw"):
+        desk.connect(agent)
+        assert desk.json(".claude.json")["mcpServers"]["repaso"] == server
+        desk.disconnect(agent)
+    assert desk.everything() == before
+
+
+def test_a_secret_written_by_hand_is_not_copied(desk):
+    desk.write("agent-memory/TOOLS.md", "- Use uv.\n- The database is postgres://u:Sup3rS3cretPw@db.example.com/x\n")
+    desk.connect("codex")
+    assert "Use uv." in (copy := desk.read(".codex/AGENTS.md")) and "postgres" not in copy

@@ -17,7 +17,7 @@ HOOK_SECONDS = 4
 
 
 def recall(
-    query: Annotated[str, typer.Argument(metavar="QUERY", help="The question, in any words.", show_default=False)] = "",
+    words: Annotated[list[str] | None, typer.Argument(metavar="QUERY", help="The question, in any words.")] = None,
     budget: Annotated[int, typer.Option(metavar="TOKENS", help="The most that it may take.")] = 8_000,
     goal: Annotated[str, typer.Option(metavar="TEXT", help="What it is for, such as debugging or planning.")] = "",
     project: Annotated[str, typer.Option(metavar="NAME", help="Favour this project over the working folder's.")] = "",
@@ -28,7 +28,7 @@ def recall(
     if hook:
         _answer_hook(budget, goal, project)
         return
-    if not query.strip():
+    if not (query := " ".join(words or ())).strip():
         raise UsageError('The question is missing. Write it like: repaso recall "when do deploys go out?"')
     if budget < 1:
         raise UsageError(f"--budget {budget} leaves no room. Give a number of tokens from 1 up.")

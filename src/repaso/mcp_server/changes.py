@@ -4,6 +4,7 @@ import re
 from typing import Annotated, Literal
 
 from mcp.server.mcpserver.exceptions import ToolError
+from msgspec import structs
 from pydantic import Field
 
 from repaso import runner
@@ -11,13 +12,15 @@ from repaso.conversations.archive import is_excluded
 from repaso.conversations.ingest import ingest
 from repaso.files import tidy_path
 from repaso.mcp_server.paging import page_of
+from repaso.models.statements import find_statements
 from repaso.proposals.evidence import typed
 from repaso.proposals.item import Evidence, Item, Record, Status, units
 from repaso.proposals.ticks import LATEST
 from repaso.proposals.wording import bare, proposed_text, shown_sources, verb, who_and_when
 from repaso.proposals.workspace import Workspace
+from repaso.recall.holds import sentences
 from repaso.redaction import redact
-from repaso.words import clip, count, readable, squash
+from repaso.words import all_words, clip, count, readable, squash
 
 TEXT_SHOWN = 2_000
 SOURCES_SHOWN = 3
@@ -41,6 +44,8 @@ def propose(
     ingest(ws.db, ws.settings)
     item = Item(action, path, current, proposed, section, reason=reason, evidence=(_evidence(ws, words),))
     with runner.open_session(ws) as session:
+        if not (session.client.backend.judges or _is_word_for_word(item, ws)):
+            item = structs.replace(item, question="An agent worded it, and there is no model to check that.")
         runner.apply(session, [item])
     outcome = session.outcome
     if outcome.records:
@@ -49,6 +54,13 @@ def propose(
         return "Not applied yet: its second check waits for a model. Get it with `fetch_request`, and answer it."
     trouble = " ".join(outcome.problems) or outcome.postponed
     raise ToolError(f"Nothing was changed. {trouble} Proposing the same again will go on from here.")
+
+
+def _is_word_for_word(item: Item, ws: Workspace) -> bool:
+    """Whether it adds a whole sentence of the person's. A part of one can be made to say the opposite."""
+    said = [typed(message) for cited in item.evidence if (message := ws.archive.get(cited.message))]
+    whole = [text for words in said for text in (*sentences(words), *(found.text for found in find_statements(words)))]
+    return item.action == "add" and all_words(item.proposed) in [all_words(text) for text in whole if "?" not in text]
 
 
 def _evidence(ws: Workspace, words: str) -> Evidence:

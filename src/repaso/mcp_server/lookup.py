@@ -18,12 +18,12 @@ from repaso.places import read_text
 from repaso.proposals.workspace import Workspace
 from repaso.recall import context
 from repaso.recall.counting import Reader, count_as_used
-from repaso.recall.gathering import Question, known_projects, project_here, project_named
+from repaso.recall.gathering import Question, known_projects, project_named, project_of
 from repaso.recall.holds import Holds
 from repaso.redaction import redact
 from repaso.search.documents import project_documents
 from repaso.search.finder import Area, Finder, Hit
-from repaso.words import clip, excerpt, visible
+from repaso.words import clip, excerpt, slug, visible
 
 MOST_TOKENS = 8_000
 MOST_HITS = 25
@@ -41,7 +41,7 @@ def recall(
     project: Annotated[str, Field(description="The project to favour; by default the working folder's.")] = "",
 ) -> str:
     """What the person's memory holds on a question: the story, the episodes and the notes, with dates and sources."""
-    question = Question(query, goal, project_named(ws, project) if project else project_here(ws))
+    question = Question(query, goal, project_of(ws, project))
     found = context.recall(ws, question, min(budget, MOST_TOKENS), Reader.AGENT)
     return found.text or found.why_empty
 
@@ -57,7 +57,9 @@ def search(
     until: date | None = None,
 ) -> str:
     """Find notes, journal lines, project files and past messages, best first. `read` gives the whole of a hit."""
-    project = project and project_named(ws, project)
+    if since and until and since > until:
+        raise ToolError(f"`since` ({since}) is after `until` ({until}). Swap them.")
+    project, agent = project and project_named(ws, project), slug(agent)
     hits = Finder(ws.db, ws.settings, ws.clock).search(
         query, min(limit, MOST_HITS), within=within, project=project, agent=agent, since=since, until=until
     )
@@ -95,7 +97,10 @@ def read(
     name = _reachable(path, ws)
     if not (file := ws.store.root / name).is_file():
         raise ToolError(f"There is no {clip(name, 200)}. Find its present name with `search`.")
-    text = page_of(redact(read_text(file)) or "(It is empty, or is no text file under 2 MB.)", page)
+    lines, holds = read_text(file).split("\n"), Holds(ws)
+    if role_of(name.removeprefix("archive/")) is Role.DAY:
+        lines = [line + _HELD * holds.cover_entry(line) for line in lines]
+    text = page_of(redact("\n".join(lines)) or "(It is empty, or is no text file under 2 MB.)", page)
     count_as_used(ws, [name], Reader.AGENT)
     return text
 

@@ -1,7 +1,7 @@
 """Decides for a whole proposal what is to be applied, what waits for the person, and what does not fit."""
 
 from repaso.memory.draft import Draft
-from repaso.memory.layout import KNOWLEDGE
+from repaso.memory.layout import KNOWLEDGE, Role
 from repaso.proposals.fit import fit, refuse
 from repaso.proposals.item import Record, Refusal, Status, units
 from repaso.proposals.loss import too_much_lost
@@ -54,7 +54,8 @@ def _is_twin(record: Record, queued: Record) -> bool:
     # Nor may a change that waits for the person take effect by way of a note.
     similar = same_words(record, queued) or covered(queued.item.proposed, record.item.proposed) > 0.5
     adds = record.item.action == "add" and bool(queued.item.proposed)
-    return adds and record.role in KNOWLEDGE and record.item.kind != "story" and similar and same_quotes(record, queued)
+    is_loaded = record.role in KNOWLEDGE | {Role.WORKING}
+    return adds and is_loaded and record.item.kind != "story" and similar and same_quotes(record, queued)
 
 
 def _updates(record: Record, queued: Record) -> bool:

@@ -1,18 +1,21 @@
 """Collects the lines that bear on a question: what search finds, the story around it, and the notes it links to."""
 
+import os
 import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from datetime import date
+from datetime import date, timedelta
 from pathlib import Path
 
 from repaso.agents import AGENTS
 from repaso.clock import week_of
+from repaso.conversations.archive import is_excluded
 from repaso.conversations.message import Message, conversation_id
 from repaso.conversations.projects import root_of
 from repaso.errors import UsageError
 from repaso.memory.layout import TOPICS, Role, month_file, role_of, week_file
+from repaso.places import expanded
 from repaso.proposals.workspace import Workspace
 from repaso.recall.budget import Block
 from repaso.recall.holds import sentences, wording
@@ -22,7 +25,7 @@ from repaso.recall.pieces import Piece, Shelf
 from repaso.search.finder import Finder, Hit
 from repaso.search.periods import Period
 from repaso.search.terms import index_terms, query_words
-from repaso.words import all_words, clip, content_words, covered, readable, slug
+from repaso.words import all_words, clip, content_words, covered, fold, readable, slug
 
 HITS = 150
 QUERY_CHARACTERS = 2_000
@@ -34,6 +37,9 @@ BESIDE, RETOLD, LINKED = 0.5, 0.8, 0.5
 FOLLOWED, LINES_PER_LINK = 5, 3
 RETELLS = 0.3
 ENOUGH_WORDS = 3
+_TELLS_POLITELY = re.compile(
+    r"\b(?:(?:you|please) (?:remember|note|keep in mind) that|(?:recordar|apuntar|en cuenta) que)\b"
+)
 _LIGHT_VERBS = re.compile(r"(?i)\b(?:go(?:es)?|(?:use|make|take|need|want|know|think|put|say)s?|us(?:ar?|o)|hacer?)\b")
 
 
@@ -60,11 +66,17 @@ def project_here(ws: Workspace, folder: str = "") -> str:
     return ""
 
 
+def project_of(ws: Workspace, given: str) -> str:
+    """From a name or a folder; by default the working folder's."""
+    is_folder = "/" in given or given in ("", ".", "..")
+    return project_here(ws, given and os.path.realpath(expanded(given))) if is_folder else slug(given)
+
+
 def project_named(ws: Workspace, given: str) -> str:
-    if slug(given) not in (names := sorted(set(known_projects(ws).values()))):
+    if (name := project_of(ws, given)) not in (names := sorted(set(known_projects(ws).values()))):
         choices = clip(", ".join(names), 500) or "none yet"
-        raise UsageError(f"No project is called {clip(given, 80)}. There are: {choices}.")
-    return slug(given)
+        raise UsageError(f"No project is called “{clip(given, 80)}”. There are: {choices}.")
+    return name
 
 
 class Gathering:
@@ -80,7 +92,7 @@ class Gathering:
 
     def pieces(self) -> list[Piece]:
         period = only_period(self._query, self._ws.clock.today(), self._projects)
-        found = list(self._overview(period) if period else ()) or self._searched()
+        found = [*self._overview(period), *self._said_in(period)] if period else self._searched()
         outdated = Outdated(self._ws)
         return [piece for one in found for piece in self._brought_up_to_date(one, outdated)]
 
@@ -140,7 +152,7 @@ class Gathering:
         if is_present or not (piece := self._shelf.said(message, project)):
             return
         # To have asked the same before is no answer.
-        told = " ".join(sentence for sentence in sentences(piece.text) if not sentence.endswith(("?", "？")))
+        told = " ".join(sentence for sentence in sentences(piece.text) if not _only_asks(sentence))
         if not set(query_words(told)) - set(query_words(self._query)):
             return
         shared, asked = self._shared(told), self._shelf.question_before(message)
@@ -177,6 +189,20 @@ class Gathering:
             fits = piece.when and (piece.when[1] - piece.when[0]).days <= len(days)
             if piece.when and fits and piece.when[0] <= last and first <= piece.when[1]:
                 yield from [replace(piece, relevance=1)] * (not self._named or piece.project in ("", self._named))
+
+    def _said_in(self, period: Period) -> Iterator[Piece]:
+        """Below the journal, which may have kept little: under the rules backend, only explicit statements."""
+        ws, after, names = self._ws, period[1] + timedelta(1), known_projects(self._ws)
+        span = [ws.clock.start_of(period[0]), ws.clock.start_of(after)]
+        for message in list(ws.archive.select("speaker = 'human' AND time >= ? AND time < ?", span))[-HITS:]:
+            project = names.get(message.project or "", "")
+            is_wanted = self._named in ("", project) and len(content_words(message.text)) >= ENOUGH_WORDS
+            if is_wanted and not is_excluded(message, ws.exclusions) and (piece := self._shelf.said(message, project)):
+                yield replace(piece, relevance=BESIDE)
+
+
+def _only_asks(sentence: str) -> bool:
+    return sentence.endswith(("?", "？")) and not _TELLS_POLITELY.search(fold(sentence))
 
 
 def _stories_of(day: date) -> tuple[str, str]:

@@ -9,7 +9,7 @@ from repaso.search.periods import Period, period_named
 from repaso.words import content_words
 
 _VAGUE = """happen happened happening going work worked working summary summarise summarize recap tell
-paso hice hicimos hecho trabaje trabajamos resume resumen cuentame"""
+paso hice hicimos hecho trabaje trabajado trabajando trabajamos pasado resume resumen cuentame"""
 
 
 def with_months_named(query: str, today: date) -> str:

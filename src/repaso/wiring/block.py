@@ -12,6 +12,7 @@ from repaso.injection import BLOCK_BEGIN, BLOCK_END, marked, without_injected
 from repaso.memory.header import body_of
 from repaso.memory.layout import PROFILE, SHARED, TITLES, TOOLS
 from repaso.places import read_text
+from repaso.redaction import MARKER, redact
 from repaso.wiring import splices
 from repaso.wiring.edits import real
 
@@ -91,7 +92,9 @@ def _profile(agents: set[str], memory: Path) -> str:
 
 
 def _section(memory: Path, name: str) -> str:
-    text = body_of(without_injected(read_text(memory / name))).strip()
+    # The copy may lie in a dotfiles repository. A line with a secret that was written by hand is left to the hook.
+    lines = redact(body_of(without_injected(read_text(memory / name)))).split("\n")
+    text = "\n".join(line for line in lines if MARKER not in line).strip()
     if not re.sub(r"(?m)^#+ .*", "", text).strip():
         return ""
     return text if text.startswith("# ") else f"# {TITLES[name]}\n\n{text}"

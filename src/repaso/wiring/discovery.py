@@ -11,10 +11,14 @@ from repaso.places import Places, read_text, settings_file
 from repaso.wiring import block, record
 from repaso.wiring.clients import WIRINGS
 from repaso.wiring.edits import real
-from repaso.wiring.pieces import OUR_COMMAND, Entry
+from repaso.wiring.json_settings import dotted
+from repaso.wiring.pieces import OUR_COMMAND, Entry, Switch
 from repaso.wiring.record import Connection
+from repaso.wiring.servers import Server
 
 _LOCATING = re.compile(r"XDG_(CONFIG|DATA)_HOME|REPASO_PATHS__\w+")
+# A server alone is no sign of a connection: people add one by hand.
+_START_HOOK = re.compile(rf"{OUR_COMMAND.pattern}\W+wake\W+hook")
 _RECALL_HOOK = re.compile(rf"{OUR_COMMAND.pattern}\W+recall\W+hook")
 
 
@@ -45,12 +49,13 @@ def _traced(here: Connection) -> Connection | None:
     wiring = WIRINGS[here.agent](here)
     texts = {file: read_text(file) for file in (*wiring.block_files, *(piece.file.path for piece in wiring.pieces))}
     settings = "".join(text for file, text in texts.items() if file not in wiring.block_files)
-    if not OUR_COMMAND.search(settings) and not any(here.agent in block.agents_in(text) for text in texts.values()):
+    if not _START_HOOK.search(settings) and not any(here.agent in block.agents_in(text) for text in texts.values()):
         return None
-    entries = [piece for piece in wiring.pieces if isinstance(piece, Entry)]
+    names = [piece.value for piece in wiring.pieces if isinstance(piece, Entry)]
+    names += [dotted(piece.keys) for piece in wiring.pieces if isinstance(piece, Server | Switch)]
     return replace(
         here,
         recall=bool(_RECALL_HOOK.search(settings)),
         made=[str(real(file)) for file in texts if not file.is_symlink()],
-        found={str(entry.file.path): {other.value: "" for other in entries} for entry in entries},
+        found={str(file): dict.fromkeys(names, "") for file in texts},
     )

@@ -50,6 +50,12 @@ class Setting(Piece):
     def replaces(self, other: Piece) -> bool:
         return isinstance(other, Setting) and (self.file, self.keys) == (other.file, other.keys)
 
+    def is_ours(self, present: object, found: Found) -> bool:
+        """What stood there when the agent was first connected is the person's, however much it looks like repaso's."""
+        if present is None:
+            found[dotted(self.keys)] = ""
+        return found.setdefault(dotted(self.keys), THEIRS) != THEIRS
+
 
 @dataclass(frozen=True)
 class Hook(Setting):
@@ -131,12 +137,15 @@ class Switch(Setting):
         return self.what, f"{dotted(self.keys)}: true"
 
     def put(self, text: str, found: Found) -> str:
-        if (document := self.open(text, found)).get(self.keys) is None:
+        document = self.open(text, found)
+        if self.is_ours(present := document.get(self.keys), found) and present is None:
             document.set(self.keys, True)
         return document.text
 
     def take(self, text: str, found: Found) -> str:
-        (document := self.open(text, found)).remove(self.keys)
+        document = self.open(text, found)
+        if found.get(dotted(self.keys)) != THEIRS:
+            document.remove(self.keys)
         return document.text
 
 

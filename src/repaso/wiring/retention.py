@@ -18,8 +18,8 @@ _UNITS = {"": 1, "h": 1 / 24, "d": 1, "w": 7, "m": 30}
 
 
 def _days(source: str) -> float:
-    found = re.fullmatch(r"""["']?([1-9]\d*)([hdwm]?)["']?""", source)
-    return int(found[1]) * _UNITS[found[2]] if found else _USUAL_DAYS
+    found = re.fullmatch(r"""["']?([1-9]\d*(?:\.\d+)?(?:[eE]\+?\d\d?)?)([hdwm]?)["']?""", source)
+    return float(found[1]) * _UNITS[found[2]] if found else _USUAL_DAYS
 
 
 @dataclass(frozen=True)
@@ -49,6 +49,8 @@ class Retention(Setting):
 
     def parting_notes(self, agent: str, change: Change) -> list[str]:
         was, now = (self.open(text or "", {}).source(self.keys) for text in (change.before, change.after))
+        if now == "0":
+            return []  # No number of days. The doctor tells what it does.
         if was != now:
             note = t(
                 "{agent} goes back to deleting conversations after {days} days. None is that old yet.",

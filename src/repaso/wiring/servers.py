@@ -8,7 +8,7 @@ from typing import Any
 from repaso.language import t
 from repaso.wiring import jsonc, toml_tables
 from repaso.wiring.json_settings import Found, dotted
-from repaso.wiring.pieces import OUR_COMMAND, Setting
+from repaso.wiring.pieces import OUR_COMMAND, THEIRS, Setting
 from repaso.wiring.toml_tables import flat
 
 # The tools that an agent may call without asking. `propose` is checked like any proposal, and cannot approve.
@@ -26,7 +26,9 @@ class Server(Setting):
 
     def put(self, text: str, found: Found) -> str:
         document = self.open(text, found)
-        if (present := document.get(self.keys)) is None:
+        if not self.is_ours(present := document.get(self.keys), found):
+            return text
+        if present is None:
             document.set(self.keys, self.entry)
         elif OUR_COMMAND.search(str(present)):
             for key, value in self.entry.items():
@@ -36,9 +38,12 @@ class Server(Setting):
 
     def take(self, text: str, found: Found) -> str:
         document = self.open(text, found)
-        if OUR_COMMAND.search(str(document.get(self.keys))):
+        if self._may_take(document.get(self.keys), found):
             document.remove(self.keys)
         return document.text
+
+    def _may_take(self, present: object, found: Found) -> bool:
+        return found.get(dotted(self.keys)) != THEIRS and bool(OUR_COMMAND.search(str(present)))
 
 
 @dataclass(frozen=True)
@@ -48,12 +53,14 @@ class TomlServer(Server):
 
     def put(self, text: str, found: Found) -> str:
         wanted = merged(present := jsonc.get(toml_tables.loads(text), self.keys), self.entry)
+        if not self.is_ours(present, found):
+            return text
         if present is None or (OUR_COMMAND.search(str(present)) and flat(wanted) != flat(present)):
             return toml_tables.add(self.take(text, found), self.keys, wanted)
         return text
 
     def take(self, text: str, found: Found) -> str:
-        is_ours = OUR_COMMAND.search(str(jsonc.get(toml_tables.loads(text), self.keys)))
+        is_ours = self._may_take(jsonc.get(toml_tables.loads(text), self.keys), found)
         return toml_tables.remove(text, self.keys) if is_ours else text
 
 
