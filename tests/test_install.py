@@ -70,6 +70,8 @@ def test_every_import_is_a_declared_dependency():
     modules = [alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names]
     modules += [node.module for node in nodes if isinstance(node, ast.ImportFrom)]
     foreign = {module.split(".")[0] for module in modules} - sys.stdlib_module_names - {"repaso"}
+    # The extra's packages need not be installed, and each is imported by its own name.
+    foreign -= {each.name.replace("-", "_") for each in requirements("repaso", "semantic") if each.marker}
     providers = metadata.packages_distributions()
     declared = {canonicalize_name(each.name) for each in requirements("repaso")}
     assert {canonicalize_name(providers[module][0]) for module in foreign} <= declared

@@ -30,6 +30,8 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 
+# A query may open with a dash, as in "-rf" or "--force push".
+_ANY_TEXT = {"ignore_unknown_options": True, "help_option_names": ["--help"]}
 _GROUPS = {
     "Every week": (cycles.run, review.review, log.log, cycles.undo, reports.status),
     "Decide by id": (cycles.approve, cycles.reject, cycles.apply),
@@ -39,7 +41,8 @@ _GROUPS = {
 }
 for group, commands in _GROUPS.items():
     for command in commands:
-        app.command(rich_help_panel=group)(command)
+        takes_any_text = command in (search.search, recall.recall)
+        app.command(rich_help_panel=group, context_settings=_ANY_TEXT if takes_any_text else None)(command)
 app.add_typer(remind.app, name="remind", rich_help_panel="Every week")
 app.add_typer(service.app, name="service", rich_help_panel="Set up")
 app.command(hidden=True)(cycles.decide)
