@@ -33,7 +33,9 @@ def main():
         repaso = [sys.executable, "-P", "-m", "repaso"]
         subprocess.run([*repaso, "demo", home], env=environment, check=True, capture_output=True)
         fill(Path(home))
-        event = json.dumps({"hook_event_name": "SessionStart", "session_id": "1", "cwd": f"{home}/work/shop"}).encode()
+        event = json.dumps(
+            {"hook_event_name": "SessionStart", "session_id": "1", "cwd": str(Path(home, "work", "shop"))}
+        ).encode()
         commands = {"bare": [sys.executable, "-c", "pass"], "wake": [*repaso, "wake", "--hook", "--agent", "codex"]}
         seconds = {name: [] for name in commands}
         for _ in range(ROUNDS):

@@ -34,10 +34,10 @@ def recall(
         raise UsageError(f"--budget {budget} leaves no room. Give a number of tokens from 1 up.")
     from repaso.recall.context import recall
     from repaso.recall.counting import Reader
-    from repaso.recall.gathering import Question, project_here, project_named
+    from repaso.recall.gathering import Question, project_named, project_of
 
     with workspace() as ws:
-        question = Question(query, goal, project_named(ws, project) if project else project_here(ws))
+        question = Question(query, goal, project_named(ws, project) if project else project_of(ws))
         context = recall(ws, question, budget, Reader.COMMAND)
     if as_json:
         print_json(context)
@@ -75,13 +75,13 @@ def _for_prompt(event: dict[str, Any], budget: int, goal: str, project: str) -> 
     from repaso.recall.budget import MOST_BYTES_PER_TOKEN
     from repaso.recall.context import recall
     from repaso.recall.counting import Reader
-    from repaso.recall.gathering import Question, project_here
+    from repaso.recall.gathering import Question, project_of
     from repaso.recall.hook import HOOK_BYTES
 
     if not (prompt := without_injected(str(event.get("prompt") or "")).strip()):
         return ""
     with workspace() as ws:
-        project = project or project_here(ws, str(event.get("cwd") or ""))
+        project = project or project_of(ws, str(event.get("cwd") or ""))
         question = Question(prompt, goal, project, unasked=True, session=str(event.get("session_id") or ""))
         return recall(ws, question, min(budget, HOOK_BYTES // MOST_BYTES_PER_TOKEN), Reader.AGENT).text
 

@@ -1,7 +1,6 @@
 """`repaso search`."""
 
 from contextlib import closing
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
@@ -23,9 +22,7 @@ Day = Annotated[str | None, typer.Option(metavar="DATE", help="That day included
 
 
 def search(
-    query: Annotated[
-        list[str] | None, typer.Argument(metavar="QUERY", help="Any text. Put -- before one that starts with a dash.")
-    ] = None,
+    query: Annotated[list[str] | None, typer.Argument(metavar="QUERY", help="Any text.")] = None,
     limit: Annotated[int, typer.Option(min=1, max=10_000, metavar="N", help="The most hits to show.")] = 10,
     within: Annotated[
         Literal["conversations", "memory", "wiki"] | None,
@@ -62,7 +59,7 @@ def search(
             _index_all(finder, settings.search)
         if query:
             with working("Searching"):
-                project = _project_name(project, finder)
+                project = finder.project_of(project)
                 hits = finder.search(text, limit, within=within, project=project, agent=agent, since=first, until=last)
         if as_json:
             print_json({"hits": [_as_json(hit) for hit in hits], "warnings": finder.warnings})
@@ -86,17 +83,6 @@ def _index_all(finder: "Finder", settings: "SearchSettings") -> None:
             show(f"Embedding: {waiting:,} to go. Ctrl-C keeps what is done")
     if finder.warnings:
         raise RepasoError("\n".join(finder.warnings))
-
-
-def _project_name(given: str, finder: "Finder") -> str:
-    from repaso.conversations.projects import root_of
-
-    if "/" not in given and given not in (".", ".."):
-        return slug(given) or given
-    folder, names = Path(given).expanduser().resolve(), finder.projects()
-    root = root_of(str(folder))
-    siblings = (name for known, name in names.items() if root_of(known) == root)
-    return next(siblings, slug(root.name) or given)
 
 
 def _why_nothing(db: "Database", finder: "Finder", project: str, agent: str) -> str:

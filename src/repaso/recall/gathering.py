@@ -1,6 +1,5 @@
 """Collects the lines that bear on a question: what search finds, the story around it, and the notes it links to."""
 
-import os
 import re
 from collections.abc import Iterator
 from contextlib import suppress
@@ -12,10 +11,8 @@ from repaso.agents import AGENTS
 from repaso.clock import week_of
 from repaso.conversations.archive import is_excluded
 from repaso.conversations.message import Message, conversation_id
-from repaso.conversations.projects import root_of
 from repaso.errors import UsageError
 from repaso.memory.layout import TOPICS, Role, month_file, role_of, week_file
-from repaso.places import expanded
 from repaso.proposals.workspace import Workspace
 from repaso.recall.budget import Block
 from repaso.recall.holds import sentences, wording
@@ -25,7 +22,7 @@ from repaso.recall.pieces import Piece, Shelf
 from repaso.search.finder import Finder, Hit
 from repaso.search.periods import Period
 from repaso.search.terms import index_terms, query_words
-from repaso.words import all_words, clip, content_words, covered, fold, readable, slug
+from repaso.words import all_words, clip, content_words, covered, fold, readable
 
 HITS = 150
 QUERY_CHARACTERS = 2_000
@@ -57,24 +54,17 @@ def known_projects(ws: Workspace) -> dict[str, str]:
     return Finder(ws.db, ws.settings, ws.clock).projects()
 
 
-def project_here(ws: Workspace, folder: str = "") -> str:
+def project_of(ws: Workspace, given: str = "") -> str:
+    """From a name or a folder; by default the working folder's. Empty if there is no such project."""
+    finder = Finder(ws.db, ws.settings, ws.clock)
     with suppress(OSError, ValueError):
-        known, here = known_projects(ws), folder or str(Path.cwd())
-        root = root_of(here)
-        near = (name for other, name in known.items() if other.startswith(str(root)) and root_of(other) == root)
-        return known.get(here) or next(near, "")
+        return name if (name := finder.project_of(given or ".")) in finder.projects().values() else ""
     return ""
 
 
-def project_of(ws: Workspace, given: str) -> str:
-    """From a name or a folder; by default the working folder's."""
-    is_folder = "/" in given or given in ("", ".", "..")
-    return project_here(ws, given and os.path.realpath(expanded(given))) if is_folder else slug(given)
-
-
 def project_named(ws: Workspace, given: str) -> str:
-    if (name := project_of(ws, given)) not in (names := sorted(set(known_projects(ws).values()))):
-        choices = clip(", ".join(names), 500) or "none yet"
+    if not (name := project_of(ws, given)):
+        choices = clip(", ".join(sorted(set(known_projects(ws).values()))), 500) or "none yet"
         raise UsageError(f"No project is called “{clip(given, 80)}”. There are: {choices}.")
     return name
 

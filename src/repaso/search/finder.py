@@ -1,5 +1,6 @@
 """One search over conversations, memory and the projects' wikis. It writes to nothing but its own index."""
 
+import os
 import sqlite3
 from collections.abc import Callable
 from contextlib import closing
@@ -9,6 +10,8 @@ from typing import TYPE_CHECKING, TypeVar
 
 from repaso.clock import Clock
 from repaso.conversations.exclusions import Exclusions
+from repaso.conversations.projects import root_of
+from repaso.places import expanded
 from repaso.search.candidates import Candidates, best
 from repaso.search.documents import memory_documents, project_documents
 from repaso.search.hit import Area, Hit, Scope
@@ -20,7 +23,7 @@ from repaso.search.query import understand
 from repaso.search.storage import drop_index, is_busy, is_damage, open_index
 from repaso.search.succession import Succession
 from repaso.state.database import Database
-from repaso.words import count
+from repaso.words import count, slug
 
 if TYPE_CHECKING:
     from repaso.settings import Settings
@@ -70,6 +73,14 @@ class Finder:
             return KnownProjects(index, self._exclusions).by_folder
 
         return self._with_index(named)
+
+    def project_of(self, given: str) -> str:
+        """Its name, from a name or a folder. A folder in which no conversation was held goes by its own."""
+        if "/" not in given and given not in (".", ".."):
+            return slug(given) or given
+        known, root = self.projects(), root_of(folder := os.path.realpath(expanded(given)))
+        near = (name for other, name in known.items() if root_of(other) == root)
+        return known.get(given) or known.get(folder) or next(near, slug(root.name) or given)
 
     def _search(self, index: Database, text: str, scope: Scope, limit: int) -> list[Hit]:
         meaning = self._meaning()
