@@ -94,3 +94,7 @@ AGENTS = {
         ("workspace/USER.md",),
     ),
 }
+
+
+def installed_agents() -> list[str]:
+    return [name for name, agent in AGENTS.items() if agent.is_installed()]

@@ -16,7 +16,7 @@ from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, Settings
 
 from repaso.errors import UsageError
 from repaso.files import tidy_path
-from repaso.places import default_memory, default_state, expanded, settings_file
+from repaso.places import Places, default_memory, default_state, expanded, settings_file
 
 BackendName = Literal["rules", "anthropic", "claude-cli", "codex-cli", "local", "handoff"]
 Weekday = Literal["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
@@ -24,9 +24,9 @@ Weekday = Literal["monday", "tuesday", "wednesday", "thursday", "friday", "satur
 
 def _absolute(path: Path) -> Path:
     # A relative path would name one folder in a terminal and another under the service.
-    if not expanded(path).is_absolute():
+    if not (path := expanded(path)).is_absolute():
         raise ValueError("give a path that starts with / or ~/")
-    return expanded(path)
+    return path
 
 
 def _time_of_day(value: object) -> object:
@@ -152,6 +152,10 @@ class Settings(BaseSettings):
         file_secret_settings: PydanticBaseSettingsSource,
     ) -> tuple[PydanticBaseSettingsSource, ...]:
         return env_settings, init_settings
+
+    @property
+    def places(self) -> Places:
+        return Places(self.paths.memory, self.paths.state)
 
     @property
     def zone(self) -> tzinfo:

@@ -35,19 +35,17 @@ def connect(
     """Give an agent the memory: profile, start hook, MCP server and skills."""
     from repaso.agents import AGENTS
     from repaso.cli.asking import Dialogue
-    from repaso.places import Places
     from repaso.settings import load_settings
     from repaso.wiring import connections
 
     speak((settings := load_settings()).interface.language)
-    paths, title = settings.paths, AGENTS[agent].title
-    plan = connections.plan(agent, places := Places(paths.memory, paths.state), recall)
+    plan, title = connections.plan(agent, settings.places, recall), AGENTS[agent].title
     if not as_json:
         show_changes(plan, in_full=True)
     asks = plan.changes and not (yes or as_json) and sys.stdin.isatty()
     goes_ahead = not dry_run and Dialogue(not asks).confirm(t("Connect {agent}?", agent=title), "--dry-run", True)
     if goes_ahead:
-        plan.changes = connections.connect(plan, places)
+        plan.changes = connections.connect(plan, settings.places)
     if as_json:
         _print_json(plan, dry_run, recall=plan.recall)
     elif not plan.changes:

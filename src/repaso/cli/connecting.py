@@ -1,36 +1,31 @@
 """The part of `init` that connects agents. Their files are written only after a yes, or when a flag names them."""
 
-from repaso.agents import AGENTS
+from repaso.agents import AGENTS, installed_agents
 from repaso.cli.asking import Dialogue
 from repaso.errors import RepasoError, UsageError
 from repaso.files import tidy_path
 from repaso.language import t
-from repaso.places import Places
 from repaso.proposals.workspace import Workspace
 from repaso.wiring import connections
 from repaso.wiring.connections import Plan
 
 
-def places_of(ws: Workspace) -> Places:
-    return Places(ws.settings.paths.memory, ws.settings.paths.state)
-
-
 def named_agents(given: str) -> list[str]:
     names = given.lower().replace(",", " ").split()
     if names == ["all"]:
-        return [name for name, agent in AGENTS.items() if agent.is_installed()]
+        return installed_agents()
     if names != ["none"] and not (names and AGENTS.keys() >= set(names)):
         raise UsageError(t("--connect takes all, none, or some of: {agents}.", agents=", ".join(AGENTS)))
     return [name for name in names if name in AGENTS]
 
 
 def choose_connections(agents: list[str], ws: Workspace, dialogue: Dialogue, asks: bool) -> list[Plan]:
-    plans, connected = [], connections.connected(places_of(ws))
+    plans, connected = [], connections.connected(ws.settings.places)
     for name in agents:
         if asks and (dialogue.takes_defaults or name in connected):
             continue
         try:
-            plan = connections.plan(name, places_of(ws))
+            plan = connections.plan(name, ws.settings.places)
         except UsageError as error:
             if not asks:
                 raise
@@ -51,7 +46,7 @@ def make_connections(plans: list[Plan], ws: Workspace) -> list[str]:
     problems = []
     for plan in plans:
         try:
-            connections.connect(plan, places_of(ws))
+            connections.connect(plan, ws.settings.places)
             ws.warnings += plan.notes
         except RepasoError as error:
             problems.append(str(error))

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from repaso import runner
-from repaso.agents import AGENTS
+from repaso.agents import AGENTS, installed_agents
 from repaso.cli.asking import Dialogue
 from repaso.cli.choosing import Choice, choose_backend, first_run, state_terms
-from repaso.cli.connecting import choose_connections, make_connections, named_agents, places_of
+from repaso.cli.connecting import choose_connections, make_connections, named_agents
 from repaso.cli.cycles import watched
 from repaso.cli.terminal import complain, note, print_json, say, working
 from repaso.conversations.ingest import ingest
@@ -82,7 +82,7 @@ def guide(given: Answers, ws: Workspace, dialogue: Dialogue, as_json: bool) -> i
     done = SetUp(str(ws.store.root), choice.backend, agents, warnings=ws.warnings, problems=[problem] * bool(problem))
     _draft_profile(given.interview, ws, dialogue, done)
     done.problems += make_connections(plans, ws)
-    done.connected = connections.connected(places_of(ws))
+    done.connected = connections.connected(ws.settings.places)
     if installs:
         _install(ws, done)
     done.service = running.manager if (running := service.state()).running else None
@@ -100,7 +100,7 @@ def _greet(ws: Workspace, dialogue: Dialogue) -> list[str]:
     dialogue.tell(t("repaso reads the conversations that your AI agents saved, and keeps their memory up to date."))
     with working(t("Reading conversations")):
         ws.warnings += ingest(ws.db, ws.settings).warnings
-    found = [name for name, agent in AGENTS.items() if agent.is_installed()]
+    found = installed_agents()
     query = "SELECT count(DISTINCT conversation) FROM messages WHERE speaker = 'human' AND time >= ?"
     own = conversation_id("plain", INTERVIEW)
     (recent,) = ws.db.execute(f"{query} AND conversation != ?", (learning_since(ws), own)).fetchone()

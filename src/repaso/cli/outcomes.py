@@ -99,10 +99,10 @@ def show(outcome: Outcome, ws: Workspace, verbose: bool = False) -> None:
         items.show_briefly(record)
     if outcome.dry_run:
         _show_requests(outcome, verbose)
-        sent = outcome.unsent and f"A model would get {cost(outcome.unsent)}." + " To read them, add --verbose." * (
-            not verbose
-        )
-        say(sent or f"In all: {tally(records)}.")
+        if outcome.unsent:
+            say(f"A model would get {cost(outcome.unsent)}.", "" if verbose else " To read them, add --verbose.")
+        else:
+            say(f"In all: {tally(records)}.")
         say(("This was a dry run: memory is unchanged.", "bold"))
     elif closed := [cycle.id for cycle in outcome.cycles if cycle.phase == "closed"]:
         say(

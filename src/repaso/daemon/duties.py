@@ -13,7 +13,6 @@ from repaso.daemon.child import Result
 from repaso.daemon.courtesy import Courtesy
 from repaso.daemon.probe import Probe, ask_for_probe, is_probe_wanted, keep_probe, last_probe
 from repaso.errors import TryLater
-from repaso.places import Places
 from repaso.recall.preparation import prepare
 from repaso.schedule import Setback, due, keep_setback, paused_until, setback
 from repaso.settings import Settings
@@ -51,7 +50,7 @@ class Duties:
         if is_held(self._settings.paths.state, "run"):
             return
         self._act_on_ticks()
-        self._warn(refresh(Places(self._settings.paths.memory, self._settings.paths.state)))
+        self._warn(refresh(self._settings.places))
         now, earlier = clock.now().astimezone(UTC), setback(self._db)
         if self._is_paused(now):
             return

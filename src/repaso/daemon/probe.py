@@ -9,7 +9,7 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
-from repaso.conversations.readers import READERS
+from repaso.conversations.readers import agents_folders
 from repaso.settings import Settings
 from repaso.state.database import Database, keep_fact, recall_fact, transaction
 
@@ -42,11 +42,11 @@ def last_probe(db: Database) -> Probe | None:
 
 
 def denied_folders(settings: Settings) -> list[str]:
-    agents = [folder for agent in READERS.values() for folder in agent.folders()]
     memory = settings.paths.memory
     # The first run makes the memory home, so until then the folder above it stands in.
     nearest = next(folder for folder in (memory, *memory.parents) if os.path.lexists(folder))
-    return [str(folder) for folder in (nearest, *agents, *settings.conversations.folders) if _is_denied(folder)]
+    folders = (nearest, *agents_folders(), *settings.conversations.folders)
+    return [str(folder) for folder in folders if _is_denied(folder)]
 
 
 def _is_denied(folder: Path) -> bool:

@@ -23,6 +23,7 @@ _UNITS = {
     (0, 12): ("year ano", "yearly annually anual anualmente"),
 }
 _OPENING = r"(every|each|cada|tod[ao]s l[ao]s|once an?|una vez al?(?: la)?|on|los)"
+_PHRASE = rf"{_OPENING} (?:([1-9]\d{{0,2}}|{re.sub('[ ,]', '|', _NUMBERS)}) )?([a-z]+)"
 
 
 class Recurrence(NamedTuple):
@@ -49,19 +50,15 @@ def _months_on(start: date, months: int) -> date:
 def recurrence_of(text: str) -> Recurrence | None:
     """For a text that says how often, and nothing else."""
     text = fold(text).strip()
-    return _phrase(found) if (found := re.fullmatch(_pattern(), text)) else _adverb({text})
+    return _phrase(found) if (found := re.fullmatch(_PHRASE, text)) else _adverb({text})
 
 
 def recurrence_in(text: str, heading: str) -> Recurrence | None:
     """A word such as "daily" may describe something else, as in "the daily backup", so a heading goes before it."""
     for words in map(fold, (text, heading)):
-        if stated := next(filter(None, map(_phrase, re.finditer(rf"\b{_pattern()}", words))), None):
+        if stated := next(filter(None, map(_phrase, re.finditer(rf"\b{_PHRASE}", words))), None):
             return stated
     return next(filter(None, (_adverb(set(re.findall("[a-z]+", fold(words)))) for words in (heading, text))), None)
-
-
-def _pattern() -> str:
-    return rf"{_OPENING} (?:([1-9]\d{{0,2}}|{re.sub('[ ,]', '|', _NUMBERS)}) )?([a-z]+)"
 
 
 def _phrase(found: re.Match[str]) -> Recurrence | None:

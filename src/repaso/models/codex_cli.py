@@ -1,12 +1,11 @@
 """The `codex-cli` backend: the person's own Codex, on their ChatGPT plan, without tools."""
 
 import json
-import os
 import re
 import tomllib
 from functools import cached_property
-from pathlib import Path
 
+from repaso.agents import AGENTS
 from repaso.models.backend import Answer, Request, Unavailable, Usage, quotable
 from repaso.models.codex_isolation import CODEX, Isolated, isolate
 from repaso.models.program import Ran
@@ -42,7 +41,7 @@ class CodexCli(Subscription):
 
 def _where_the_login_is() -> list[str]:
     """The one line of the person's config that is kept: without it, Codex would not look in their keyring."""
-    file = Path(os.environ.get("CODEX_HOME") or Path.home() / ".codex") / "config.toml"
+    file = AGENTS["codex"].folder() / "config.toml"
     try:
         return [f"{_LOGIN_STORE}={json.dumps(tomllib.loads(file.read_text(encoding='utf-8'))[_LOGIN_STORE])}"]
     except (OSError, ValueError, KeyError):

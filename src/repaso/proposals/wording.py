@@ -3,6 +3,7 @@
 import re
 from datetime import date
 
+from repaso.agents import AGENTS
 from repaso.clock import Clock
 from repaso.language import t, translated
 from repaso.memory.links import without_links
@@ -52,7 +53,7 @@ def who_and_when(source: Source, clock: Clock) -> tuple[str, str]:
     if source.file:
         return t("From"), source.file
     said = clock.local(source.time)
-    agents = {"claude-code": "Claude Code", "codex": "Codex", "plain": t("a saved conversation")}
+    agents = {name: agent.title for name, agent in AGENTS.items()} | {"plain": t("a saved conversation")}
     day = f"{said.day} {month_name(said)[:3]} {said.year}"
     where = t("in {agent} on {day}", agent=agents.get(source.agent, source.agent), day=day)
     who = t("You said") if source.speaker == "human" else t("The assistant said")

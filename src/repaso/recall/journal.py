@@ -13,7 +13,7 @@ from repaso.memory.layout import day_file, day_of, is_filler
 from repaso.places import read_text
 from repaso.recall.prepared import fingerprint
 
-_LABELS = re.compile(r" \((told|agreed|inferred), (\w+), (?:([^(),]+), )?salience (\d)\)$")
+LINE_LABELS = re.compile(r" \((told|agreed|inferred), (\w+), (?:([^(),]+), )?salience (\d)\)$")
 
 
 class Line(NamedTuple):
@@ -35,7 +35,7 @@ def journal_days(memory: Path, until: date) -> list[date]:
 def standing_lines(memory: Path, day: date, withheld: set[str] | None) -> Iterator[Line]:
     """Where it is not known what to withhold, only what was written by hand."""
     for entry in entries_of(read_text(memory / day_file(day))):
-        labels = _LABELS.search(entry.text)
+        labels = LINE_LABELS.search(entry.text)
         if is_filler(entry.text) or "(inferred" in entry.text:
             continue
         if bool(labels) if withheld is None else fingerprint(entry.text) in withheld:

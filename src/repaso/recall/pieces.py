@@ -20,6 +20,7 @@ from repaso.proposals.labels import without_labels
 from repaso.proposals.workspace import Workspace
 from repaso.recall.budget import Block
 from repaso.recall.holds import Holds, sentences
+from repaso.recall.journal import LINE_LABELS
 from repaso.recall.periods import period_of_story
 from repaso.recall.prepared import fingerprint
 from repaso.redaction import redact
@@ -32,7 +33,6 @@ _BLOCKS = {
     Role.STORY: Block.SUMMARIES,
 }
 _KEPT_CURRENT = (Role.WORKING, Role.REMINDERS)
-_LABELS = re.compile(r" \((?:told|agreed), (\w+), (?:([^(),]+), )?salience (\d)\)$")
 _FOLDED = re.compile(r"- (\d{4}-\d\d-\d\d): (.*)", re.DOTALL)
 
 
@@ -124,7 +124,8 @@ class Shelf:
             if not (
                 "(inferred" in entry.text or self._holds.cover_entry(entry.text) or fingerprint(entry.text) in excluded
             ):
-                kind, project, salience = found.groups("") if (found := _LABELS.search(entry.text)) else ("", "", "3")
+                labels = LINE_LABELS.search(entry.text)
+                kind, project, salience = labels.groups("")[1:] if labels else ("", "", "3")
                 text = _plain(without_labels(entry.text))
                 yield replace(blank, text=text, kind=kind, project=project, salience=int(salience))
 

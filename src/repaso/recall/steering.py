@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import date
+from functools import cached_property
 
 from repaso.recall.pieces import Piece
 from repaso.words import stems
@@ -37,6 +38,12 @@ class Steering:
         return float(OLDEST + (1 - OLDEST) * 0.5 ** (age / HALF_LIFE_DAYS))
 
     def _serves_goal(self, piece: Piece) -> bool:
-        goal = stems(self.goal)
-        kinds = {kind for words, its_kinds in _WORK.items() if goal & stems(words) for kind in its_kinds}
-        return bool(goal) and (piece.kind in kinds or bool(goal & stems(piece.text)))
+        return bool(self._goal) and (piece.kind in self._kinds or bool(self._goal & stems(piece.text)))
+
+    @cached_property
+    def _goal(self) -> set[str]:
+        return stems(self.goal)
+
+    @cached_property
+    def _kinds(self) -> set[str]:
+        return {kind for words, its_kinds in _WORK.items() if self._goal & stems(words) for kind in its_kinds}

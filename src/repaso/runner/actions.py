@@ -45,18 +45,18 @@ def _carry(session: Session, cycle: Cycle, items: list[Item]) -> None:
 
 
 def approve(session: Session, ids: Sequence[str], edits: Mapping[str, str] | None = None) -> None:
-    insist_on(decisions.approve(session.ws, ids, edits), session)
+    _insist_on(decisions.approve(session.ws, ids, edits), session)
 
 
 def reject(session: Session, ids: Sequence[str]) -> None:
-    insist_on(decisions.reject(session.ws, ids), session)
+    _insist_on(decisions.reject(session.ws, ids), session)
 
 
 def undo(session: Session, id: str) -> None:
-    insist_on(decisions.undo(session.ws, id), session)
+    _insist_on(decisions.undo(session.ws, id), session)
 
 
-def insist_on(cycle: Cycle, session: Session) -> None:
+def _insist_on(cycle: Cycle, session: Session) -> None:
     """An item that no longer fits is an ordinary outcome of a run, and a failure when the person named it."""
     session.finish(cycle)
     for record in session.ws.ledger.of_cycle(cycle.id):

@@ -16,7 +16,6 @@ from repaso.models.backend import Backend, Request
 from repaso.models.backends import make_backend
 from repaso.models.client import Client
 from repaso.models.handoff import Handoff, withdraw_requests
-from repaso.places import Places
 from repaso.proposals.apply import carry_out
 from repaso.proposals.home import ensure_home
 from repaso.proposals.item import units
@@ -125,7 +124,7 @@ def open_session(real: Workspace, dry_run: bool = False, backend: Backend | None
             yield session
         finally:
             session.prepare_wake()
-        for warning in () if dry_run else refresh(Places(settings.paths.memory, settings.paths.state)):
+        for warning in () if dry_run else refresh(settings.places):
             ws.warn(warning)
         if session.unsent:
             session.outcome.unsent = client.estimate(session.unsent)

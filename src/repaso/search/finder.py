@@ -2,8 +2,8 @@
 
 import os
 import sqlite3
-from collections.abc import Callable
-from contextlib import closing
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
 from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
@@ -69,7 +69,8 @@ class Finder:
         """The project's name for each folder in which a conversation was held."""
 
         def named(index: Database) -> dict[str, str]:
-            self._update(index, None, 0)
+            with self._unless_busy():
+                index_messages(index)
             return KnownProjects(index, self._exclusions).by_folder
 
         return self._with_index(named)
@@ -106,16 +107,21 @@ class Finder:
             return None
 
     def _update(self, index: Database, meaning: Meaning | None, seconds: float) -> int:
-        try:
+        with self._unless_busy():
             index_messages(index)
             projects = KnownProjects(index, self._exclusions).by_root
             index_files(index, [*project_documents(projects), *memory_documents(self._settings.paths.memory)])
             return meaning.embed_waiting(index, seconds) if meaning else 0
+        return 0
+
+    @contextmanager
+    def _unless_busy(self) -> Iterator[None]:
+        try:
+            yield
         except sqlite3.Error as error:
             if not is_busy(error):
                 raise
-        self.warnings.append("Another repaso is bringing the index up to date, so the latest may be missing.")
-        return 0
+            self.warnings.append("Another repaso is bringing the index up to date, so the latest may be missing.")
 
     def _with_index(self, work: Callable[[Database], T]) -> T:
         """An index that is damaged, or was made from another archive, is made anew."""

@@ -8,9 +8,9 @@ from pathlib import Path
 
 from repaso.agents import AGENTS
 from repaso.conversations.ingest import ingest
-from repaso.conversations.readers import READERS
+from repaso.conversations.readers import agents_folders
 from repaso.files import tidy_path
-from repaso.places import Places, read_text
+from repaso.places import read_text
 from repaso.proposals.workspace import Workspace
 from repaso.setup.findings import Finding, advice, explained, problem
 from repaso.wiring import connections
@@ -30,7 +30,7 @@ def conversations(ws: Workspace) -> Iterator[Finding]:
 
 
 def wiring(ws: Workspace) -> Iterator[Finding]:
-    places = Places(ws.settings.paths.memory, ws.settings.paths.state)
+    places = ws.settings.places
     connected = connections.connected(places)
     for name, agent in AGENTS.items():
         if name in connected:
@@ -58,7 +58,7 @@ def retention(ws: Workspace) -> Iterator[Finding]:
 def folders(ws: Workspace) -> Iterator[Finding]:
     settings = ws.settings
     written = [settings.paths.memory, settings.paths.state]
-    read = [*settings.conversations.folders, *(folder for saves in READERS.values() for folder in saves.folders())]
+    read = [*settings.conversations.folders, *agents_folders()]
     guarded = [Path.home() / name for name in GUARDED_BY_MACOS] if sys.platform == "darwin" else []
     for folder in (*written, *read):
         if any(Path(os.path.realpath(folder)).is_relative_to(place) for place in guarded):

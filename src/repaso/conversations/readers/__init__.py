@@ -41,5 +41,9 @@ READERS = {
 }
 
 
+def agents_folders() -> list[Path]:
+    return [folder for saves in READERS.values() for folder in saves.folders()]
+
+
 def reader_of(agent: str) -> Reader:
     return cast(Reader, import_module(f"{__name__}.{agent.replace('-', '_')}"))
