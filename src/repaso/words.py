@@ -40,6 +40,15 @@ def all_words(text: str) -> list[str]:
     return re.findall(_WORD, fold(text))
 
 
+def word_spans(text: str) -> list[tuple[int, int]]:
+    """Where each of `all_words` stands in the text, which folding may have made longer or shorter."""
+    if text.isascii():
+        return [word.span() for word in re.finditer(_WORD, text)]
+    origin = [at for at, character in enumerate(text) for _ in fold(character)] + [len(text)]
+    words = re.finditer(_WORD, fold(text))
+    return [(origin[word.start()], max(origin[word.end() - 1] + 1, origin[word.end()])) for word in words]
+
+
 def content_words(text: str) -> list[str]:
     return [word for word in all_words(text) if word not in STOP_WORDS]
 
