@@ -22,6 +22,7 @@ ADD_READ = """
     INSERT INTO reads (id, agent, conversation, time, path) VALUES (?, ?, ?, ?, ?)
     ON CONFLICT (id) DO UPDATE SET conversation = excluded.conversation, time = excluded.time WHERE excluded.time < time
 """
+WITHDRAW = "UPDATE messages SET withdrawn = ? WHERE withdrawn != ? AND id = ? AND conversation = ?"
 APPLY_REVERTS = """
     UPDATE messages SET withdrawn = 1 WHERE seq IN (
         SELECT seq FROM reverts CROSS JOIN messages USING (conversation)
@@ -65,6 +66,10 @@ class Batch:
         row = self._db.execute("SELECT text FROM messages WHERE id = ?", (id,)).fetchone()
         return row[0] if row else self._texts.get(id)
 
+    def ids_between(self, conversation: str, first: str, last: str) -> list[str]:
+        query = "SELECT id FROM messages WHERE conversation = ? AND time BETWEEN ? AND ?"
+        return [row[0] for row in self._db.execute(query, (conversation, first, last))]
+
     def add_message(self, m: Message, ordinal: int | None) -> None:
         row = m.id, m.source_id, m.agent, m.conversation, m.project, m.time, m.speaker, m.text, m.name, ordinal
         self._messages.append(row)
@@ -75,9 +80,9 @@ class Batch:
         self._reads.append(read)
         self._grow(ROW)
 
-    def withdraw(self, conversation: str, ids: list[str]) -> None:
+    def withdraw(self, conversation: str, ids: list[str], withdrawn: bool = True) -> None:
         """Only within that conversation: a fork that rewinds takes nothing back from its parent."""
-        self._withdrawn += [(id, conversation) for id in ids]
+        self._withdrawn += [(withdrawn, withdrawn, id, conversation) for id in ids]
 
     def revert(self, conversation: str, ordinal: int, time: str) -> None:
         self._reverts.append((conversation, ordinal, time))
@@ -96,7 +101,7 @@ class Batch:
             (before,) = db.execute("SELECT coalesce(max(seq), 0) FROM messages").fetchone()
             db.executemany(ADD_MESSAGE, self._messages)
             db.executemany(ADD_READ, self._reads)
-            db.executemany("UPDATE messages SET withdrawn = 1 WHERE id = ? AND conversation = ?", self._withdrawn)
+            db.executemany(WITHDRAW, self._withdrawn)
             db.executemany("INSERT OR IGNORE INTO reverts VALUES (?, ?, ?)", self._reverts)
             db.execute(APPLY_REVERTS)
             db.executemany("INSERT OR REPLACE INTO cursors VALUES (?, ?, ?, ?, ?, ?)", self._cursors.values())
@@ -113,7 +118,7 @@ class Batch:
         self._messages: list[tuple[object, ...]] = []
         self._texts: dict[str, str] = {}
         self._reads: list[Read] = []
-        self._withdrawn: list[tuple[str, str]] = []
+        self._withdrawn: list[tuple[bool, bool, str, str]] = []
         self._reverts: list[tuple[str, int, str]] = []
         self._cursors: dict[bytes, Cursor] = {}
         self._size = 0

@@ -12,6 +12,7 @@ from msgspec import Struct
 from repaso.clock import stamp
 from repaso.conversations.batch import Batch, Read
 from repaso.conversations.exclusions import Exclusions
+from repaso.conversations.limits import LONGEST_MESSAGE, TOO_WORDY
 from repaso.conversations.message import Message, Speaker, conversation_id, digest, message_id
 from repaso.conversations.text import clean, clean_path
 from repaso.files import tidy_path
@@ -33,16 +34,17 @@ class BadLines(Struct):
     count: int = 0
     first: list[str] = []
 
-    def add(self, line: int, problem: object) -> None:
+    def add(self, where: int | str, problem: object) -> None:
+        """`where` is the number of a line, or else words that lead to the record."""
         self.count += 1
         if len(self.first) < LINES_NAMED:
-            self.first.append(clean(f"line {line} {problem}"))
+            self.first.append(clean(f"line {where} {problem}" if isinstance(where, int) else f"{where} {problem}"))
 
     def warning(self, path: Path) -> str:
         if not self.count:
             return ""
         more = f"; and {self.count - len(self.first)} more" if self.count > len(self.first) else ""
-        lines = "1 line" if self.count == 1 else f"{self.count} lines"
+        lines = f"{self.count} {'line' if self.first[0].startswith('line ') else 'record'}{'s' * (self.count > 1)}"
         return clean(f"{tidy_path(path)}: skipped {lines}: {'; '.join(self.first)}{more}.")
 
 
@@ -80,7 +82,7 @@ class Intake:
         ordinal: int | None = None,
     ) -> str:
         """Archive a message, unless it is empty or excluded. Returns its id in any case."""
-        id = message_id(self.agent, key)
+        id, text = message_id(self.agent, key), within_limit(text)
         if not self.excludes(place) and (text := clean(without_injected(text)).strip()):
             conversation, project = self._conversation(place), place.project and clean_path(place.project)
             source_id, name = source_id and clean(source_id), name and clean(name)
@@ -103,6 +105,14 @@ class Intake:
     def withdraw(self, place: Place, ids: list[str]) -> None:
         self.batch.withdraw(self._conversation(place), ids)
 
+    def restore(self, place: Place, ids: list[str]) -> None:
+        """The person has gone back to a branch that they had left."""
+        self.batch.withdraw(self._conversation(place), ids, withdrawn=False)
+
+    def archived_between(self, first: Place, last: Place) -> list[str]:
+        """The ids of what earlier passes have archived from that stretch of a conversation."""
+        return self.batch.ids_between(self._conversation(first), _stamp(first), _stamp(last))
+
     def revert(self, place: Place, ordinal: int) -> None:
         """Withdraw what this conversation said earlier from that ordinal on, in whichever file."""
         self.batch.revert(self._conversation(place), ordinal, _stamp(place))
@@ -112,6 +122,12 @@ class Intake:
 
     def _conversation(self, place: Place) -> str:
         return _conversation_id(self.agent, place.session)
+
+
+def within_limit(text: str) -> str:
+    if len(text) > LONGEST_MESSAGE:
+        raise BadLine(TOO_WORDY)
+    return text
 
 
 def shown(value: object) -> str:
