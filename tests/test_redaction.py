@@ -64,6 +64,19 @@ IN_CONTEXT = [
     ("La CONTRASEÑA del wifi es «{}»", "pan de centeno"),
     ("Mi clave es {}, no la pierdas.", WORD),
     ("El token de acceso es {}", noise(24)),
+    ("My PIN is {}.", "4821"),
+    ("El código de la alarma es {}", "1306"),
+    ("My backup passphrase: {}", "otter violin gravel cobalt"),
+    ("Mi frase semilla es {}.", " ".join(["ripple orbit canvas"] * 4)),
+    ("Recovery codes: {} and no more", "ebb63-31148, 19741-6dbb4"),
+    ("The TOTP seed is {}", noise(32, "QIKVC2CN3FQ")),
+    ("Cookie: {}", f"theme=dark; sid={noise(24)}"),
+    ("https://example.com/f?sv=1&sig={}&se=2", noise(24)),
+    ("sshpass -p {} ssh web1", WORD),
+    ("Paga con la {}, por favor.", "4832 7382 " + "8353 6036"),
+    ("Send it to {}.", "ES57 8253 9202 " + "9674 7456 7968"),
+    ("usa {} como contraseña", "Trigo#" + "4821"),
+    ("Rotate the key, the old one was {}.", noise(30)),
 ]
 HARMLESS = [
     f"Reverted in {hexadecimal(40)}, see sha256:{hexadecimal(64)}.",
@@ -83,6 +96,11 @@ HARMLESS = [
     "private_key: /etc/ssl/private/shop2026.pem PWD=/home/ana2/shop",
     "max_tokens=16000, token: 128000, PASS: TestLogin2 (0.01s)",
     "Use sk-learn-compatible-estimators on task-1234567890abcdefghijklmnop.",
+    "Use the test card 4242 4242 4242 4242.",
+    "Order 4832738283536036 has the ports 3000 4000 5000 6000.",
+    "The pin is 3.12. Connect the LED to PIN 104. The seed phrase is kept offline somewhere safe.",
+    f"The token parser is ParseJwtTokenV2FromHeader, and the key belongs to cus_{noise(24)}.",
+    "Send the password to ana2@example.com, as ticket OPS-1432 and issue#4821 say.",
     "A file that starts with -----BEGIN PUBLIC KEY----- is fine.",
 ]
 

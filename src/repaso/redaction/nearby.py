@@ -1,0 +1,80 @@
+"""Secrets in loose wording: what looks like a password or a key, in a sentence that speaks of one."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+from repaso.redaction.values import is_value
+
+REACH = 70
+
+_PASSWORD_CUES = (b"passw", b"contra", b"clave", b"cred", b"login", b" pw")
+_PASSWORD = (
+    r"(?i)\b(?:passw(?:or)?ds?|pwd?|creds|credentials|login(?= is|:| es)"
+    r"|contrase[ñn]as?|(?:la|mi|tu) contra|claves?|credenciales)\b"
+)
+_KEY_CUES = rb"key|token|secret|lave|cred"
+_KEY = (
+    r"(?i)(?<!public )(?<!cache )(?<!primary )"
+    r"\b(?:keys?|tokens?|secret[os]?|creds|credentials?|[cl]laves?)\b(?! p[uú]blica)"
+)
+_WORD = r"""(?<![^\s"'`«“(:*])[^\s"'`«»“”():,;*]{8,200}+(?![^\s"'`»”),;*])"""
+_DIGIT_IN_A_WORD = rb"\d[a-z!#$%&@+^?]|[a-z!#$%&@+^?_-]\d"
+_SENTENCE_END = r"[.!?]\s|[^:\n]\n"
+_NAMED_BY_A_NUMBER = (
+    r"(?i:issue|pr|bug|ticket|rfc|iso|cve|port|python|node|error|http|utf)[#_-]?\d|.*(?:128|256|384|512)"
+)
+
+
+def near_a_password(text: str, folded: bytes) -> Iterator[tuple[int, int]]:
+    for cue in _PASSWORD_CUES:
+        at = folded.find(cue)
+        while at >= 0:
+            start, end = max(0, at - REACH), at + REACH
+            if re.search(_DIGIT_IN_A_WORD, folded[start : end + REACH]):
+                yield from (span for span in _words(text, start, end) if _is_password(text, *span))
+            at = folded.find(cue, at + len(cue))
+
+
+def near_a_key(text: str, folded: bytes, start: int, end: int) -> Iterator[tuple[int, int]]:
+    """For a word with a long run of letters and digits."""
+    if not text[start:end].islower() and re.search(_KEY_CUES, folded[max(0, start - REACH) : end + REACH]):
+        yield from (span for span in _words(text, start, end) if _is_key(text, *span))
+
+
+def _words(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+    """Those that begin in this stretch, each whole."""
+    for word in re.compile(_WORD).finditer(text, start, end + 201):
+        if word.start() < end:
+            yield word.start(), word.start() + len(word[0].rstrip(".?"))
+
+
+def _is_password(text: str, start: int, end: int) -> bool:
+    word = text[start:end]
+    if not (re.search(r"\d", word) and re.search("[a-z]{3}", word)) or re.search(r"[/\\=<\[{]|\.\w", word):
+        return False
+    strong = re.search(r"\w[!#$%&@+^?]|^[A-Z][a-z]+[_-]?\d{3}|^[a-z]+[_-]\d{4}\w{0,3}$", word)
+    return (
+        bool(strong)
+        and not re.match(_NAMED_BY_A_NUMBER, word)
+        and is_value(word)
+        and _speaks(_PASSWORD, text, start, end)
+    )
+
+
+def _is_key(text: str, start: int, end: int) -> bool:
+    """Not a hash, an id such as cus_…, a public key or a name in code."""
+    word = text[start:end]
+    if not re.fullmatch(r"(?![a-z]{2,8}_|AAAA|sha\d)(?=.*[a-z])(?=.*[A-Z])(?=.*\d)[\w+/=-]{20,}", word):
+        return False
+    changes = sum((a.islower(), a.isupper()) != (b.islower(), b.isupper()) for a, b in pairwise(word))
+    is_name = len("".join(re.findall("[A-Z][a-z]{2,}", word))) > len(word) * 0.75
+    if is_name or text[max(0, start - 7) : start].upper() == "SHA256:":
+        return False
+    return changes > len(word) * 0.42 and is_value(word) and _speaks(_KEY, text, start, end)
+
+
+def _speaks(subject: str, text: str, start: int, end: int) -> bool:
+    before = re.split(_SENTENCE_END, text[max(0, start - REACH) : start])[-1]
+    after = re.split(_SENTENCE_END + r"|^\n", text[end : end + REACH // 2])[0]
+    return bool(re.search(subject, f"{before} {after}"))
