@@ -72,6 +72,7 @@ class ConversationSettings(Section):
     folders: list[Folder] = []
     exclude_projects: list[Folder] = []
     exclude_conversations: list[str] = []
+    exclude_agents: list[Annotated[str, AnyCase]] = []
     first_run_days: Positive = 30
 
 

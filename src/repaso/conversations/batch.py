@@ -1,28 +1,33 @@
 """Writes to the archive: what was read and how far, together or not at all."""
 
-from typing import NamedTuple
+from functools import cache
+from typing import Any, NamedTuple
 
+from repaso.conversations.cursors import Cursor, cursor_key, forgotten_beside
 from repaso.conversations.message import Message
 from repaso.state.database import Database, transaction
+
+__all__ = ["Batch", "Cursor", "Read"]
 
 # Roughly the bytes held before they are saved. Bounds the memory, and the time for which others wait to write.
 FULL = 4_000_000
 ROW = 500
 
 # A fork can stamp its copies with its own time. When the original turns up, it takes the row back; never the text.
+# A row without text has been purged, and stays withdrawn.
 ADD_MESSAGE = """
     INSERT INTO messages (id, source_id, agent, conversation, project, time, speaker, text, name, ordinal)
-    VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+    VALUES (:id, :source_id, :agent, :conversation, :project, :time, :speaker, :text, :name, :ordinal)
     ON CONFLICT (id) DO UPDATE
     SET conversation = excluded.conversation, project = excluded.project, time = excluded.time,
         ordinal = excluded.ordinal, withdrawn = 0
-    WHERE excluded.time < time AND excluded.conversation != conversation
+    WHERE excluded.time < time AND excluded.conversation != conversation AND text != ''
 """
 ADD_READ = """
     INSERT INTO reads (id, agent, conversation, time, path) VALUES (?, ?, ?, ?, ?)
     ON CONFLICT (id) DO UPDATE SET conversation = excluded.conversation, time = excluded.time WHERE excluded.time < time
 """
-WITHDRAW = "UPDATE messages SET withdrawn = ? WHERE withdrawn != ? AND id = ? AND conversation = ?"
+WITHDRAW = "UPDATE messages SET withdrawn = ? WHERE withdrawn != ? AND id = ? AND conversation = ? AND text != ''"
 APPLY_REVERTS = """
     UPDATE messages SET withdrawn = 1 WHERE seq IN (
         SELECT seq FROM reverts CROSS JOIN messages USING (conversation)
@@ -33,15 +38,6 @@ COUNT_NEW = """
     SELECT total(added), total(NOT EXISTS (SELECT 1 FROM messages WHERE conversation = grown AND +seq <= :before))
     FROM (SELECT conversation AS grown, count(*) AS added FROM messages WHERE seq > :before GROUP BY +conversation)
 """
-
-
-class Cursor(NamedTuple):
-    path: bytes
-    signature: str = ""
-    exclusions: str = ""
-    warning: str = ""
-    agent: str = ""
-    bookmark: bytes = b""
 
 
 class Read(NamedTuple):
@@ -55,12 +51,13 @@ class Read(NamedTuple):
 class Batch:
     def __init__(self, db: Database) -> None:
         self._db = db
+        self.forgotten = forgotten_beside(db)
         self.new_conversations = self.new_messages = 0
         self._empty()
 
     def cursor(self, path: bytes) -> Cursor:
-        row = self._db.execute("SELECT * FROM cursors WHERE path = ?", (path,)).fetchone()
-        return Cursor(*row) if row else Cursor(path)
+        row = self._db.execute("SELECT * FROM cursors WHERE path = ?", (cursor_key(path, self.forgotten),)).fetchone()
+        return Cursor(path, *row[1:]) if row else Cursor(path)
 
     def text_of(self, id: str) -> str | None:
         row = self._db.execute("SELECT text FROM messages WHERE id = ?", (id,)).fetchone()
@@ -71,8 +68,7 @@ class Batch:
         return [row[0] for row in self._db.execute(query, (conversation, first, last))]
 
     def add_message(self, m: Message, ordinal: int | None) -> None:
-        row = m.id, m.source_id, m.agent, m.conversation, m.project, m.time, m.speaker, m.text, m.name, ordinal
-        self._messages.append(row)
+        self._messages.append({name: getattr(m, name) for name in m.__slots__} | {"ordinal": ordinal})
         self._texts.setdefault(m.id, m.text)
         self._grow(ROW + len(m.text))
 
@@ -98,6 +94,7 @@ class Batch:
             return
         db = self._db
         with transaction(db):
+            self._leave_out_forgotten()
             (before,) = db.execute("SELECT coalesce(max(seq), 0) FROM messages").fetchone()
             db.executemany(ADD_MESSAGE, self._messages)
             db.executemany(ADD_READ, self._reads)
@@ -115,7 +112,7 @@ class Batch:
         self.is_full = self._size >= FULL
 
     def _empty(self) -> None:
-        self._messages: list[tuple[object, ...]] = []
+        self._messages: list[dict[str, Any]] = []
         self._texts: dict[str, str] = {}
         self._reads: list[Read] = []
         self._withdrawn: list[tuple[bool, bool, str, str]] = []
@@ -123,3 +120,15 @@ class Batch:
         self._cursors: dict[bytes, Cursor] = {}
         self._size = 0
         self.is_full = False  # Not a property: readers ask after every line.
+
+    def _leave_out_forgotten(self) -> None:
+        """Under the write lock, since a `forget` may have come and gone while these were being read."""
+        if (latest := forgotten_beside(self._db)).hashes != self.forgotten.hashes:
+            self.forgotten = latest
+        if not self.forgotten:
+            return
+        mask = cache(self.forgotten.mask)
+        for row in self._messages:
+            row.update({name: mask(row[name]) for name in ("text", "project", "name", "source_id") if row[name]})
+        self._reads = [read._replace(path=mask(read.path)) for read in self._reads]
+        self._cursors = {path: cursor.without(self.forgotten) for path, cursor in self._cursors.items()}

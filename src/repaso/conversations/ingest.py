@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from repaso.conversations.cursors import cursor_key, forgotten_beside
 from repaso.conversations.exclusions import Exclusions
 from repaso.conversations.ingested import Ingested
 from repaso.conversations.sources import Source, find_sources
@@ -25,17 +26,19 @@ def ingest(db: Database, settings: "Settings", paths: Sequence[Path] = ()) -> In
     """Read these files and folders or, with none, the agents' own folders and those in the settings."""
     result = Ingested()
     sources = find_sources(paths, settings.conversations.folders, result.warnings)
-    if changed := _changed(db, sources, Exclusions(settings.conversations), result.warnings):
+    forgotten = forgotten_beside(db)
+    keyed = {cursor_key(os.fsencode(source.path), forgotten): source for source in sources}
+    if changed := _changed(db, keyed, Exclusions(settings.conversations), result.warnings):
         # Imported late: most ingests find nothing new, and should cost no more than a look at the folders.
         from repaso.conversations.sharing import read_in_shares
 
         result += read_in_shares(db, settings, changed)
         if not paths:
-            _drop_cursors_of_deleted_files(db, sources)
+            _drop_cursors_of_deleted_files(db, keyed)
     if result.warnings:
         from repaso.conversations.text import clean
 
-        result.warnings = [clean(warning) for warning in result.warnings]
+        result.warnings = [forgotten.mask(clean(warning)) for warning in result.warnings]
     if not paths and result.warnings != last_warnings(db):
         keep_fact(db, "ingest-warnings", json.dumps(result.warnings))
     return result
@@ -46,12 +49,12 @@ def last_warnings(db: Database) -> list[str]:
     return list(json.loads(recall_fact(db, "ingest-warnings") or "[]"))
 
 
-def _changed(db: Database, sources: list[Source], exclusions: Exclusions, warnings: list[str]) -> list[Source]:
+def _changed(db: Database, sources: dict[bytes, Source], exclusions: Exclusions, warnings: list[str]) -> list[Source]:
     query = "SELECT path, signature, warning FROM cursors WHERE exclusions IN ('', ?)"
     cursors = {path: (signature, warning) for path, signature, warning in db.execute(query, (exclusions.fingerprint,))}
     changed = []
-    for source in sources:
-        signature, warning = cursors.get(os.fsencode(source.path), ("", ""))
+    for key, source in sources.items():
+        signature, warning = cursors.get(key, ("", ""))
         if signature != source.signature:
             changed.append(source)
         elif warning and source.named:
@@ -60,8 +63,7 @@ def _changed(db: Database, sources: list[Source], exclusions: Exclusions, warnin
     return changed
 
 
-def _drop_cursors_of_deleted_files(db: Database, sources: list[Source]) -> None:
-    present = {os.fsencode(source.path) for source in sources}
+def _drop_cursors_of_deleted_files(db: Database, present: dict[bytes, Source]) -> None:
     for (path,) in db.execute("SELECT path FROM cursors").fetchall():
         if path not in present and not os.path.lexists(path):
             db.execute("DELETE FROM cursors WHERE path = ?", (path,))

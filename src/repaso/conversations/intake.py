@@ -14,6 +14,7 @@ from repaso.conversations.batch import Batch, Read
 from repaso.conversations.exclusions import Exclusions
 from repaso.conversations.limits import LONGEST_MESSAGE, TOO_WORDY
 from repaso.conversations.message import Message, Speaker, conversation_id, digest, message_id
+from repaso.conversations.private import GAP
 from repaso.conversations.text import clean, clean_path
 from repaso.files import tidy_path
 from repaso.injection import without_injected
@@ -83,7 +84,7 @@ class Intake:
     ) -> str:
         """Archive a message, unless it is empty or excluded. Returns its id in any case."""
         id, text = message_id(self.agent, key), within_limit(text)
-        if not self.excludes(place) and (text := clean(without_injected(text)).strip()):
+        if not self.excludes(place) and (text := _as_archived(text)):
             conversation, project = self._conversation(place), place.project and clean_path(place.project)
             source_id, name = source_id and clean(source_id), name and clean(name)
             message = Message(id, source_id, self.agent, conversation, project, _stamp(place), speaker, text, name)
@@ -93,7 +94,8 @@ class Intake:
     def differs(self, key: str, text: str) -> bool:
         """Whether the message with this key has been archived with other words."""
         archived = self.batch.text_of(message_id(self.agent, key))
-        return archived is not None and clean(archived) != clean(without_injected(text)).strip()
+        mask = self.batch.forgotten.mask
+        return bool(archived and mask(clean(archived)) != mask(_as_archived(text)))
 
     def saw(self, place: Place, call: str, paths: Iterable[str]) -> None:
         """The agent read these files, which come from `file_reads` and so are absolute and redacted."""
@@ -122,6 +124,11 @@ class Intake:
 
     def _conversation(self, place: Place) -> str:
         return _conversation_id(self.agent, place.session)
+
+
+def _as_archived(text: str) -> str:
+    text = clean(without_injected(text)).strip()
+    return "" if text == GAP else text
 
 
 def within_limit(text: str) -> str:

@@ -2,13 +2,14 @@
 
 from functools import lru_cache
 
+from repaso.conversations.private import without_private
 from repaso.redaction import redact
 from repaso.words import readable
 
 
 def clean(text: str) -> str:
     # NULs go first: SQLite's functions stop at one, and one could hide a secret from redaction.
-    return redact(readable(text.replace("\0", "")))
+    return redact(without_private(readable(text.replace("\0", ""))))
 
 
 # A session names the same few folders and files over and over.

@@ -46,8 +46,10 @@ class Hash(NamedTuple):
 class Forgotten:
     """False while nothing has been forgotten."""
 
-    def __init__(self, hashes: Iterable[Hash] = ()) -> None:
+    def __init__(self, hashes: Iterable[Hash] = (), folders: Sequence[Path] = ()) -> None:
+        """The paths of the home folder and of `folders` are spared: without them, no file could be found again."""
         self.hashes = frozenset(hashes)
+        self._spared = {str(Path.home()), *map(str, folders), *map(tidy_path, folders)}
         self._seen: set[str] = set()
         self._anchors: dict[str, list[Hash]] = {}
 
@@ -77,8 +79,13 @@ class Forgotten:
             # Pasted JSON or code, where "\nAna" is no longer the word "Ana".
             plain = _ESCAPE.sub(lambda escape: chr(int(escape[1], 16)) if escape[1] else " ", text)
             found += [(_escaped(text, start), _escaped(text, end)) for start, end in self._find(plain)]
+        spared = [
+            at.span() for path in self._spared if found for at in re.finditer(re.escape(path) + r"(?![\w-])", text)
+        ]
         merged: list[Span] = []
         for start, end in sorted(found):
+            if any(first <= start and end <= last for first, last in spared):
+                continue
             if merged and start < merged[-1][1]:
                 merged[-1] = merged[-1][0], max(end, merged[-1][1])
             else:
