@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 # Set for the daemon's runs while the settings file is broken. They then get its last good settings as JSON.
 SETTINGS_ON_STDIN = "REPASO_STDIN_HAS_SETTINGS"
+# In the state folder, from when the database is found damaged until it is sound again.
+DAMAGE_MARK = "database-damaged"
 
 
 def xdg(variable: str, default: str) -> Path:

@@ -126,6 +126,14 @@ class SearchSettings(Section):
     reranker: Annotated[str, AfterValidator(lambda name: name and _model_name(name))] = ""
 
 
+class BackupSettings(Section):
+    folder: Annotated[Folder | None, BeforeValidator(lambda value: value or None)] = None
+    every_days: Positive = 1
+    keep: Positive = 7
+    recipient: str = ""
+    passphrase: SecretStr = SecretStr("")
+
+
 class InterfaceSettings(Section):
     language: Annotated[Literal["", "en", "es"], AnyCase] = ""
     notifications: bool = True
@@ -141,6 +149,7 @@ class Settings(BaseSettings):
     schedule: ScheduleSettings = ScheduleSettings()
     memory: MemorySettings = MemorySettings()
     search: SearchSettings = SearchSettings()
+    backup: BackupSettings = BackupSettings()
     interface: InterfaceSettings = InterfaceSettings()
 
     @classmethod

@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from repaso.cli import (
+    backup,
     connect,
     conversations,
     cycles,
@@ -37,6 +38,7 @@ _GROUPS = {
     "Decide by id": (cycles.approve, cycles.reject, cycles.apply),
     "For your agents": (connect.connect, connect.disconnect, start.wake, recall.recall, recall.mcp),
     "Look closer": (search.search, reports.why, reports.stats, conversations.messages, conversations.ingest),
+    "Keep it safe": (backup.backup, backup.restore),
     "Set up": (demo.demo, init.init, upkeep.doctor, daemon.pause, daemon.resume, daemon.daemon, upkeep.uninstall),
 }
 for group, commands in _GROUPS.items():

@@ -17,19 +17,25 @@ from repaso.words import visible
 if TYPE_CHECKING:
     from repaso.clock import Clock
     from repaso.proposals.workspace import Workspace
+    from repaso.settings import Settings
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 AgentName = Literal["claude-code", "codex", "gemini-cli", "opencode", "openclaw"]
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Show what would happen. Changes no memory, calls no model.")]
 
 
+def current_settings() -> "Settings":
+    from repaso.settings import Settings, load_settings
+
+    return Settings(**json.load(sys.stdin)) if SETTINGS_ON_STDIN in os.environ else load_settings()
+
+
 @contextmanager
 def workspace(as_of: str | None = None) -> Iterator["Workspace"]:
     from repaso.clock import Clock
     from repaso.proposals.workspace import open_workspace
-    from repaso.settings import Settings, load_settings
 
-    settings = Settings(**json.load(sys.stdin)) if SETTINGS_ON_STDIN in os.environ else load_settings()
+    settings = current_settings()
     fixed = None if as_of is None else _moment(as_of, "--as-of", "2026-12-20T18:00", settings.zone)
     with open_workspace(settings, Clock(settings.zone, fixed)) as ws:
         yield ws

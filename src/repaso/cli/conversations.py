@@ -1,6 +1,5 @@
 """`ingest` and `messages`."""
 
-from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -24,10 +23,10 @@ def ingest(
     """Copy new conversations into the private archive."""
     from repaso.conversations.ingest import ingest
     from repaso.settings import load_settings
-    from repaso.state.database import open_database
+    from repaso.state.database import using_database
 
     settings = load_settings()
-    with closing(open_database(settings.paths.state)) as db:
+    with using_database(settings.paths.state) as db:
         with working("Reading conversations"):
             read = ingest(db, settings, paths or ())
         if not (as_json or paths) and (hint := where_to_find_conversations(db)):

@@ -43,6 +43,6 @@ def _explained(error: Exception) -> str:
     if isinstance(error, sqlite3.Error):
         return (
             f"repaso.db in the state folder cannot be used: {error}. Check the disk's free space and the file's "
-            "permissions, or put back a copy of it. Your Markdown memory does not depend on it."
+            "permissions, or see: repaso doctor. Your Markdown memory does not depend on it."
         )
     return str(error)

@@ -1,6 +1,5 @@
 """`repaso search`."""
 
-from contextlib import closing
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
@@ -43,7 +42,7 @@ def search(
     from repaso.clock import Clock
     from repaso.search.finder import Finder
     from repaso.settings import load_settings
-    from repaso.state.database import open_database
+    from repaso.state.database import using_database
 
     if not query and not index:
         raise UsageError('Say what to search for, as in: repaso search "staging database"')
@@ -53,7 +52,7 @@ def search(
     last = past_day(until, "--until", clock.at("9000-01-01T00:00Z")) if until else None
     if first and last and first > last:
         raise UsageError(f"--since {first} is after --until {last}. Swap them.")
-    with closing(open_database(settings.paths.state)) as db:
+    with using_database(settings.paths.state) as db:
         finder, hits, agent = Finder(db, settings, clock), [], slug(agent) or agent
         if index:
             _index_all(finder, settings.search)

@@ -1,23 +1,28 @@
 """The daemon from start to stop."""
 
-from contextlib import closing, suppress
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
 
 import structlog
 
 from repaso.clock import Clock
 from repaso.daemon.alarm import Alarm, Stopped
-from repaso.daemon.child import run_repaso
+from repaso.daemon.backups import BackupDuty
+from repaso.daemon.child import Result, run_repaso
+from repaso.daemon.desktop import send
 from repaso.daemon.duties import Duties
 from repaso.daemon.notices import Notices
 from repaso.daemon.secrets import load_secrets
 from repaso.daemon.systemd import notify
 from repaso.errors import UsageError
 from repaso.files import tidy_path
-from repaso.language import speak
+from repaso.language import speak, t
 from repaso.logs import configure_logging
+from repaso.places import DAMAGE_MARK
 from repaso.schedule import KINDS, keep_setback, next_time
 from repaso.settings import Settings, load_settings
-from repaso.state.database import open_database
+from repaso.state.damage import Damaged, check_quickly
+from repaso.state.database import using_database
 from repaso.state.lock import hold
 
 log = structlog.get_logger()
@@ -37,7 +42,7 @@ def serve() -> None:
 def _serve_until_changed(settings: Settings, alarm: Alarm, greeting: str) -> Settings:
     """All is set up anew for new settings, as even the state folder may be another."""
     state, clock = settings.paths.state, Clock(settings.zone)
-    with hold(state, "daemon"), closing(open_database(state)) as db:
+    with hold(state, "daemon"), _telling_of_damage(settings), using_database(state) as db:
         configure_logging(state, to_stderr=True)
         speak(settings.interface.language)
         upcoming = {kind: f"{next_time(settings, kind, clock.now()):%a %d %b %H:%M}" for kind in KINDS}
@@ -45,10 +50,17 @@ def _serve_until_changed(settings: Settings, alarm: Alarm, greeting: str) -> Set
         alarm.set(settings)
         notify("READY=1")
         mistake = ""
-        duties = Duties(db, settings, lambda command: run_repaso(command, alarm.pulse, settings if mistake else None))
-        notices = Notices(db, settings)
+
+        def run(command: Sequence[str]) -> Result:
+            result = run_repaso(command, alarm.pulse, settings if mistake else None)
+            check_quickly(state)  # Before anything is written down about a run that has come upon damage.
+            return result
+
+        duties, backups, notices = Duties(db, settings, run), BackupDuty(settings, run), Notices(db, settings)
         while True:
+            check_quickly(state)
             duties.tick(clock)
+            backups.tick(clock)
             notices.tick(clock)
             alarm.wait()
             try:
@@ -69,6 +81,23 @@ def _serve_until_changed(settings: Settings, alarm: Alarm, greeting: str) -> Set
                 # The change may be the very fix, such as a key or a larger budget.
                 keep_setback(db, None)
                 return latest
+
+
+@contextmanager
+def _telling_of_damage(settings: Settings) -> Iterator[None]:
+    """Once, however often a service manager starts the daemon again."""
+    try:
+        yield
+    except Damaged as damage:
+        with suppress(OSError):
+            if not (mark := settings.paths.state / DAMAGE_MARK).read_text():
+                configure_logging(settings.paths.state, to_stderr=False)
+                log.error(damage.finding)
+                speak(settings.interface.language)
+                text = t("repaso has stopped, as its database is damaged. See the way back with: repaso doctor")
+                if not settings.interface.notifications or send("repaso", text):
+                    mark.write_text("The person has been told.\n")
+        raise
 
 
 def _usable_settings() -> Settings:

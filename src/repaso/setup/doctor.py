@@ -4,19 +4,22 @@ import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from dataclasses import replace
+from datetime import timedelta
 
 from repaso import schedule
-from repaso.clock import Clock
+from repaso.clock import Clock, stamp
 from repaso.cycles.backlog import read_by_rules_alone, relearning_offer
 from repaso.errors import RepasoError
 from repaso.files import tidy_path
 from repaso.models.backends import make_backend
-from repaso.places import settings_file
+from repaso.places import read_text, settings_file
 from repaso.proposals.weekly_file import set_aside_notices
 from repaso.proposals.workspace import Workspace, open_workspace
 from repaso.settings import key_file, load_settings
 from repaso.setup import agent_checks, memory_checks, service
 from repaso.setup.findings import Finding, advice, explained, problem
+from repaso.state.backups import load_backups
+from repaso.state.damage import NAME, Damaged, check_wholly
 from repaso.state.lock import is_held
 
 
@@ -61,6 +64,18 @@ def _cycles(ws: Workspace) -> Iterator[Finding]:
     yield from map(explained, set_aside_notices(ws))
 
 
+def _backup(ws: Workspace) -> Iterator[Finding]:
+    wanted, file, last = ws.settings.backup, settings_file(), load_backups(ws.settings.paths.state)
+    if wanted.passphrase.get_secret_value() and "passphrase" in read_text(file) and file.stat().st_mode & 0o077:
+        yield problem(f"Others can read your passphrase in {tidy_path(file)}.", f"Run: chmod 600 {tidy_path(file)}")
+    if wanted.folder and last.problem:
+        yield problem(f"The last scheduled one failed: {last.problem}", "Correct that, and run: repaso backup")
+    elif wanted.folder and last.time < stamp(ws.clock.now() - timedelta(days=wanted.every_days + 2)):
+        yield advice(f"None has been made {f'since {last.time[:10]}' if last.time else 'yet'}.", "Run: repaso backup")
+    elif last.time:
+        yield Finding("ok", f"The last is of {ws.clock.day(last.time)}: {tidy_path(last.file)}")
+
+
 # By name: the check, and what to say when it finds nothing.
 CHECKS: dict[str, tuple[Callable[[Workspace], Iterator[Finding]], str]] = {
     "settings": (_settings, "They are valid."),
@@ -68,6 +83,7 @@ CHECKS: dict[str, tuple[Callable[[Workspace], Iterator[Finding]], str]] = {
     "backend": (_backend, "{backend} is ready."),
     "service": (_service, "The daemon is running."),
     "cycles": (_cycles, "None is failing."),
+    "backup": (_backup, "None is scheduled, and none has been made. To make one: repaso backup FILE"),
     "conversations": (agent_checks.conversations, "All can be read."),
     "wiring": (agent_checks.wiring, "Each installed agent is connected."),
     "retention": (agent_checks.retention, "No agent is set to delete its conversations soon."),
@@ -87,10 +103,14 @@ def examine() -> list[Finding]:
         except RepasoError as error:
             return [replace(explained(line), check="settings") for line in str(error).splitlines()]
         try:
+            if (settings.paths.state / NAME).exists():
+                check_wholly(settings.paths.state)
             ws = stack.enter_context(open_workspace(settings, clock))
+        except Damaged as damage:
+            return [Finding("problem", damage.finding, damage.way_back, "state")]
         except (RepasoError, OSError, sqlite3.Error) as error:
             text = f"The private state in {tidy_path(settings.paths.state)} cannot be opened: {error}"
-            return [Finding("problem", text, "Check its permissions and the disk, or put back a copy of it.", "state")]
+            return [Finding("problem", text, "Check its permissions and the disk.", "state")]
         return [replace(finding, check=name) for name in CHECKS for finding in _findings(name, ws)]
 
 

@@ -1,12 +1,15 @@
 """Opens the database and brings its schema up to date."""
 
+import fcntl
+import os
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from repaso.errors import RepasoError
 from repaso.files import tidy_path
+from repaso.state.damage import NAME, Damaged, check_quickly, check_restore_is_over, check_wholly, is_damage, read_only
 
 Database = sqlite3.Connection
 
@@ -23,19 +26,33 @@ def make_private(folder: Path) -> None:
 def open_database(state: Path, migrations: Path = MIGRATIONS) -> Database:
     """A connection in autocommit mode, with rows readable by name. Group writes with `transaction`."""
     make_private(state)
-    path = state / "repaso.db"
+    check_restore_is_over(state)
+    path = state / NAME
     if not path.exists():
-        path.touch(mode=0o600)
+        _create(path)
+    check_quickly(state)
     db = sqlite3.connect(path, timeout=30, isolation_level=None)
     db.row_factory = sqlite3.Row
     try:
-        db.execute("PRAGMA journal_mode = WAL")
-        db.execute("PRAGMA foreign_keys = ON")
-        _migrate(db, path, sorted(step for step in migrations.iterdir() if step.name.isdigit()))
+        with _noticing_damage(db, state):
+            db.execute("PRAGMA journal_mode = WAL")
+            db.execute("PRAGMA foreign_keys = ON")
+            _migrate(db, path, schema_steps(migrations))
     except BaseException:
         db.close()
         raise
     return db
+
+
+@contextmanager
+def using_database(state: Path) -> Iterator[Database]:
+    """Opens and closes it. A bad page that a query comes upon meanwhile ends as `Damaged`."""
+    with closing(open_database(state)) as db, _noticing_damage(db, state):
+        yield db
+
+
+def schema_steps(migrations: Path = MIGRATIONS) -> list[Path]:
+    return sorted(step for step in migrations.iterdir() if step.name.isdigit())
 
 
 @contextmanager
@@ -59,6 +76,41 @@ def keep_fact(db: Database, name: str, value: str | None) -> None:
         db.execute("DELETE FROM facts WHERE name = ?", (name,))
     else:
         db.execute("INSERT OR REPLACE INTO facts VALUES (?, ?)", (name, value))
+
+
+def _create(path: Path) -> None:
+    """It gets its name only once it has a first page, so that an empty file is always a damaged one."""
+    folder, new = os.open(path.parent, os.O_RDONLY), path.with_name(f"{NAME}.new")
+    try:
+        fcntl.flock(folder, fcntl.LOCK_EX)
+        if path.exists():
+            return
+        # The log of a database that was deleted by hand would be played into this one.
+        for stale in (*path.parent.glob(f"{new.name}*"), *path.parent.glob(f"{NAME}-*")):
+            stale.unlink()
+        new.touch(mode=0o600)
+        with closing(sqlite3.connect(new)) as db:
+            db.execute("PRAGMA journal_mode = WAL")
+        new.replace(path.resolve())
+    finally:
+        os.close(folder)
+
+
+@contextmanager
+def _noticing_damage(db: Database, state: Path) -> Iterator[None]:
+    try:
+        try:
+            yield
+        except sqlite3.Error as error:
+            if is_damage(error):
+                check_wholly(state)  # The error may have come from another database, such as the search index.
+            raise
+    except Damaged:
+        # The last connection to close copies the write-ahead log into the file, unless it is one that only reads.
+        with suppress(sqlite3.Error), closing(read_only(state / NAME)) as last:
+            _version(last)
+            db.close()
+        raise
 
 
 def _version(db: Database) -> int:

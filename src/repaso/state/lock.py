@@ -10,6 +10,7 @@ from repaso.errors import TryLater
 from repaso.state.database import make_private
 
 BUSY = {
+    "backup": "Another backup is being made. Try again when it has finished.",
     "run": "Another repaso run is active. Nothing was changed; try again when it has finished.",
     "daemon": "A repaso daemon is already running for this memory. See it with: repaso status",
 }

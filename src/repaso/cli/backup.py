@@ -1,0 +1,167 @@
+"""`backup` and `restore`."""
+
+import os
+import sys
+from contextlib import suppress
+from enum import StrEnum
+from getpass import getpass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from repaso.cli.common import AsJson, current_settings
+from repaso.cli.terminal import print_json, say, working
+from repaso.errors import RepasoError, UsageError
+from repaso.files import tidy_path
+
+if TYPE_CHECKING:
+    from repaso.settings import BackupSettings
+    from repaso.setup.backup.sealing import Cipher
+
+PASSPHRASE = "REPASO_BACKUP__PASSPHRASE"
+
+
+class Area(StrEnum):
+    MEMORY = "memory"
+    DATABASE = "database"
+    STATE = "state"
+    SETTINGS = "settings"
+    STORES = "stores"
+    AGENTS = "agents"
+
+
+def backup(
+    file: Annotated[
+        Path | None, typer.Argument(metavar="[FILE]", help="Without it, a dated file in the folder under \\[backup].")
+    ] = None,
+    recipients: Annotated[
+        list[str] | None,
+        typer.Option("--recipient", metavar="KEY", help="Encrypt to this age or SSH public key. May be repeated."),
+    ] = None,
+    replace: Annotated[bool, typer.Option("--replace", help="Write over FILE if it is there.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Write your memory, state, settings and agents' files to one encrypted file."""
+    from repaso.cli.backup_reports import show_backup
+    from repaso.clock import Clock
+    from repaso.setup.backup.packing import back_up
+    from repaso.setup.backup.rotation import dated_file, rotate, scheduled_folder
+
+    settings = current_settings()
+    clock = Clock(settings.zone)
+    target = Path(os.path.realpath(file or scheduled_folder(settings)))
+    if target.is_dir():
+        target = dated_file(target, clock)
+    elif not target.parent.is_dir():
+        raise UsageError(f"There is no folder {tidy_path(target.parent)}. Make it, or attach its disk.")
+    elif target.exists() and not (replace and target.is_file()):
+        raise UsageError(f"{tidy_path(target)} is there already. Name another file, or add --replace.")
+    if target.is_relative_to(settings.paths.memory.resolve()):
+        raise UsageError("A backup in the memory home would be lost with it. Name a place outside.")
+    encrypt = _encryption(settings.backup, recipients or [])
+    with working("Backing up"):
+        packed = back_up(settings, clock, target, encrypt)
+    deleted = [] if file else rotate(settings, target)
+    if as_json:
+        print_json(vars(packed) | {"deleted": deleted})
+    else:
+        show_backup(packed, deleted, settings.places)
+
+
+def restore(
+    file: Annotated[Path | None, typer.Argument(metavar="[FILE]", help="One that `repaso backup` wrote.")] = None,
+    identity: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="The private key, for a backup that was made for a recipient.")
+    ] = None,
+    only: Annotated[
+        list[Area] | None, typer.Option(metavar="PART", help=f"{', '.join(Area)}. May be repeated.")
+    ] = None,
+    move: Annotated[
+        list[str] | None, typer.Option(metavar="OLD=NEW", help="A folder that has another path here. May be repeated.")
+    ] = None,
+    replace: Annotated[
+        bool, typer.Option("--replace", help="Set aside what differs, and put the backup's there.")
+    ] = False,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Check the backup, and show what would happen.")] = False,
+    afresh: Annotated[bool, typer.Option("--afresh", help="Without a backup: set a damaged database aside.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Check a backup and put its files in place, on this computer or a new one."""
+    from repaso.cli.backup_reports import show_restore
+    from repaso.setup.backup import restoring
+    from repaso.setup.backup.sealing import Unsound, needs_passphrase
+
+    if afresh and not (file or identity or only or move or dry_run):
+        return _start_afresh(replace, as_json)
+    if afresh or not file:
+        raise UsageError(
+            "Name a backup, as in: repaso restore ~/memory.age. Or give --afresh alone, to do without one."
+        )
+    if not file.is_file():
+        raise UsageError(f"{tidy_path(file)} is no file. Name one that repaso backup wrote.")
+    wishes = restoring.Wishes(only or list(Area), dict(map(_move, move or ())), replace, dry_run)
+    try:
+        with file.open("rb") as sealed:
+            decrypt = _decryption(needs_passphrase(sealed), identity)
+            with working("Checking" if dry_run else "Restoring"):
+                restored = restoring.restore(sealed, decrypt, wishes)
+    except Unsound as flaw:
+        raise RepasoError(f"{tidy_path(file)} cannot be restored: {flaw}. Nothing was changed.") from None
+    return print_json(restored) if as_json else show_restore(restored)
+
+
+def _start_afresh(even_if_sound: bool, as_json: bool) -> None:
+    from repaso.places import find_places
+    from repaso.setup.backup.afresh import start_afresh
+
+    folder = start_afresh(find_places(), even_if_sound)
+    if as_json:
+        print_json({"set_aside": folder})
+        return
+    say("repaso has a new database" + (f", and the former one is in {tidy_path(folder)}." if folder else "."))
+    say("Your memory is as it was. If the service ran, start it again with: repaso service install")
+
+
+def _move(given: str) -> tuple[str, str]:
+    old, _, new = given.partition("=")
+    if not old.startswith("/") or not new:
+        raise UsageError(
+            f"--move cannot read “{given}”. Write it like /home/ana/code=~/dev, with the old path in full."
+        )
+    return os.path.normpath(old), os.path.normpath(Path(new).expanduser().absolute())
+
+
+def _encryption(settings: "BackupSettings", recipients: list[str]) -> "Cipher":
+    """What was given for this one command goes before the settings file."""
+    from repaso.setup.backup.sealing import encrypting_to, encrypting_with
+
+    if recipients or (settings.recipient and not os.environ.get(PASSPHRASE)):
+        return encrypting_to(recipients or [settings.recipient])
+    if phrase := settings.passphrase.get_secret_value():
+        return encrypting_with(phrase)
+    missing = f"A backup is always encrypted. Set recipient or passphrase under [backup], or {PASSPHRASE}."
+    if (phrase := _ask("Passphrase, which nobody can recover for you:", missing)) != _ask("Again:", missing):
+        raise UsageError("The two passphrases differ, so no backup was made.")
+    return encrypting_with(phrase)
+
+
+def _decryption(by_passphrase: bool, identity: Path | None) -> "Cipher":
+    from repaso.setup.backup.sealing import decrypting_by, decrypting_with
+
+    if not by_passphrase:
+        if not identity:
+            raise UsageError("This backup was made for a public key. Name the private one with: --identity FILE")
+        return decrypting_by(identity)
+    phrase = os.environ.get(PASSPHRASE, "")
+    with suppress(UsageError):  # Broken settings may be the very reason to restore.
+        phrase = phrase or current_settings().backup.passphrase.get_secret_value()
+    missing = f"This backup needs its passphrase. Run this on a terminal, or set {PASSPHRASE}."
+    return decrypting_with(phrase or _ask("Passphrase:", missing))
+
+
+def _ask(question: str, missing: str) -> str:
+    with suppress(EOFError):
+        if sys.stdin.isatty() and (answer := getpass(f"{question} ")):
+            return answer
+    raise UsageError(missing)

@@ -1,0 +1,1 @@
+"""`backup` and `restore`: one tar archive, compressed with gzip and encrypted with age."""
