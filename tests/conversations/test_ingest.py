@@ -8,8 +8,8 @@ import pytest
 from conversations.transcripts import CLAUDE, CODEX, assistant, call, envelope, meta, plain, result, sent, turn, user
 
 from repaso.conversations import batch, sharing
-from repaso.conversations.readers import claude_code
-from repaso.conversations.readers.json_files import LONGEST_LINE
+from repaso.conversations.limits import LONGEST_LINE
+from repaso.conversations.readers import READERS, claude_code
 from repaso.errors import UsageError
 
 INGEST = """
@@ -186,13 +186,15 @@ def test_a_large_ingest_is_shared_and_survives_a_failed_helper(disk, monkeypatch
     assert len(shares[0]) < 400
 
 
-@pytest.mark.parametrize("agent", ["claude-code", "codex"])
+@pytest.mark.parametrize("agent", sorted(READERS.keys() - {"plain"}))
 def test_public_transcripts_give_the_model_labelled_words(disk, shared, agent):
     folder = shared / "transcripts"
     disk.ingest(folder / agent)
     typed = "\n".join(disk.said("human"))
     labels = [
-        label for name, label in json.loads((folder / "expected.json").read_text()).items() if name.startswith(agent)
+        label
+        for name, label in json.loads((folder / "expected.json").read_text()).items()
+        if name.startswith(f"{agent}/")
     ]
     assert labels and disk.ingest(folder / agent).messages == 0
     assert [text for label in labels for text in label["human"] if text not in typed] == []

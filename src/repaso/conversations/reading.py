@@ -2,17 +2,23 @@
 
 import os
 from collections import Counter
+from collections.abc import Generator
 from contextlib import closing
-from itertools import chain, islice
+from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from repaso.conversations.batch import Batch, Cursor
 from repaso.conversations.exclusions import Exclusions
+from repaso.conversations.file_names import is_bystander
 from repaso.conversations.ingested import Ingested
-from repaso.conversations.intake import Intake
+from repaso.conversations.intake import BadLine, Intake
 from repaso.conversations.readers import READERS, reader_of
-from repaso.conversations.readers.json_files import BadFile, is_still_empty, values
+from repaso.conversations.readers.databases import is_database
+from repaso.conversations.readers.exports import conversations
+from repaso.conversations.readers.json_files import is_still_empty, values
+from repaso.conversations.readers.packed import is_zip
+from repaso.conversations.readers.records import BadFile, PastLimit
 from repaso.conversations.sources import Source, unreadable
 from repaso.files import tidy_path
 from repaso.state.database import Database
@@ -51,10 +57,14 @@ class Reading:
             return unreadable(source.path, error)
         except BadFile as error:
             return f"{tidy_path(source.path)} {error}"
+        except BadLine as problem:
+            return f"{tidy_path(source.path)} cannot be read: its list of sessions {problem}."
+        except MemoryError:
+            return f"{tidy_path(source.path)} cannot be read in the memory that is free. Try again with more."
 
     def _read(self, source: Source, path: Path) -> str:
         cursor = Cursor(os.fsencode(path))
-        if agent := _agent_of(path):
+        if agent := _agent_of(source, path):
             earlier = self._batch.cursor(cursor.path)
             resumable = earlier.agent == agent and earlier.exclusions in ("", self._exclusions.fingerprint)
             intake = Intake(agent, self._batch, self._exclusions, self._settings)
@@ -68,17 +78,32 @@ class Reading:
         return cursor.warning
 
 
-def _agent_of(path: Path) -> str | None:
-    """None for a file in which nothing has been written yet."""
-    with closing(values(path)) as found:
-        records = (value for _, value in islice(found, RECORDS_TO_RECOGNISE) if isinstance(value, dict))
-        for record in chain(records, [{}]):
-            for agent in READERS:
+def _agent_of(source: Source, path: Path) -> str | None:
+    """None for a file in which nothing has been written yet, and for one that only lies among conversations."""
+    past_limit = None
+    with closing(_first_records(path)) as records:
+        for where, record in islice(records, RECORDS_TO_RECOGNISE):
+            if isinstance(record, PastLimit):
+                past_limit = past_limit or f"{where} {record}"
+            for agent in READERS if isinstance(record, dict) else ():
                 if reader_of(agent).recognises(path, record):
                     return agent
-    if is_still_empty(path):
+    if past_limit:
+        raise BadFile(f"cannot be read: {past_limit}.")
+    if (not source.given and is_bystander(source.path)) or is_still_empty(path):
         return None
+    if is_zip(path):
+        raise BadFile("holds no conversations.json of ChatGPT or Claude.ai. Unpack it, and name what is inside.")
     raise BadFile(
         f"is in no format that repaso knows ({', '.join(READERS)}). "
         'A plain file has one JSON object a line, with "conversation", "role", "timestamp" and "content".'
     )
+
+
+def _first_records(path: Path) -> Generator[tuple[str, Any], None, None]:
+    if (is_tables := is_database(path)) or path.suffix == ".txt":
+        yield "", {}
+    if is_zip(path):
+        yield from conversations(path)
+    elif not is_tables:
+        yield from ((f"line {line}", value) for line, value in values(path))

@@ -1,18 +1,17 @@
 """Finds the files that may hold conversations. Lists and stats them; opens none."""
 
+import fnmatch
 import os
 import stat
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from repaso.conversations.file_names import SUFFIXES, companion, fuller_twin, is_transcript, may_hold_transcripts
 from repaso.conversations.readers import READERS
 from repaso.errors import UsageError
 from repaso.files import tidy_path
-
-SUFFIXES = (".jsonl", ".jsonl.zst", ".ndjson", ".json")
-# What Claude Code keeps among its transcripts, and is none.
-SIDE_FILES = (".meta.json", "/sessions-index.json")
 
 
 class Source(NamedTuple):
@@ -21,6 +20,7 @@ class Source(NamedTuple):
     size: int
     signature: str
     named: bool  # by the person, rather than found in an agent's own folder
+    given: bool  # by its own name, rather than by its folder's
 
 
 def find_sources(paths: Sequence[Path], folders: Sequence[Path], warnings: list[str]) -> list[Source]:
@@ -32,8 +32,7 @@ def find_sources(paths: Sequence[Path], folders: Sequence[Path], warnings: list[
     for path in paths or folders:
         found += walk.named(os.path.realpath(path))
     sources = {source.path: source for source in found}
-    # While Codex compresses a file both forms exist, and the plain one is the whole one.
-    return sorted(s for s in sources.values() if not (s.path.endswith(".zst") and s.path[:-4] in sources))
+    return sorted(source for source in sources.values() if fuller_twin(source.path) not in sources)
 
 
 def unreadable(path: str, error: OSError) -> str:
@@ -48,20 +47,16 @@ def _is_missing(path: Path) -> bool:
         return False  # It may well exist; the walk says why it cannot be read.
 
 
-def _is_transcript(path: str, suffixes: tuple[str, ...]) -> bool:
-    workflow_log = path.endswith("/journal.jsonl") and "/subagents/workflows/" in path
-    return path.lower().endswith(suffixes) and not path.endswith(SIDE_FILES) and not workflow_log
-
-
 class _Walk:
     def __init__(self, warnings: list[str]) -> None:
         self._warnings = warnings
 
     def agents(self) -> Iterator[Source]:
         for agent in READERS.values():
-            for folder in agent.folders():
-                if not _is_missing(folder):
-                    yield from self._visit(os.path.realpath(folder), agent.suffixes, named=False)
+            for folder in (os.path.realpath(folder) for folder in agent.folders() if not _is_missing(folder)):
+                for pattern in [""] if os.path.isfile(folder) else agent.patterns:  # noqa: PTH113
+                    for path in self._matches(folder, pattern):
+                        yield from self._visit(path, agent.suffixes, named=False)
 
     def named(self, path: str) -> list[Source]:
         warned = len(self._warnings)
@@ -70,6 +65,18 @@ class _Walk:
             self._warnings.append(f"{tidy_path(path)} holds no file that ends in {', '.join(SUFFIXES)}.")
         return sources
 
+    def _matches(self, path: str, pattern: str) -> list[str]:
+        """Not glob, which says nothing of a folder that it may not read."""
+        part, _, rest = pattern.partition("/")
+        if not part:
+            return [path]
+        try:
+            names = fnmatch.filter(os.listdir(path), part) if "*" in part else [part]  # noqa: PTH208
+        except OSError as error:
+            self._warn(path, error, is_expected=False)
+            return []
+        return [found for name in names for found in self._matches(f"{path}/{name}", rest)]
+
     def _visit(
         self, path: str, suffixes: tuple[str, ...], named: bool, above: tuple[object, ...] = ()
     ) -> Iterator[Source]:
@@ -77,14 +84,27 @@ class _Walk:
         try:
             status = os.stat(path)  # noqa: PTH116 (a Path for each file would double the time of an idle ingest)
             if stat.S_ISREG(status.st_mode):
-                signature = f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
-                yield Source(status.st_mtime_ns, path, status.st_size, signature, named)
+                yield _source(path, status, named, given=not above)
             elif stat.S_ISDIR(status.st_mode) and (folder := (status.st_dev, status.st_ino)) not in above:
                 for child in _children(path, suffixes):
                     yield from self._visit(child, suffixes, named, (*above, folder))
         except OSError as error:
-            if not (above and isinstance(error, FileNotFoundError)):
-                self._warnings.append(unreadable(path, error))
+            self._warn(path, error, is_expected=named and not above)
+
+    def _warn(self, path: str, error: OSError, is_expected: bool) -> None:
+        is_absent = isinstance(error, FileNotFoundError | NotADirectoryError)
+        if (is_expected or not is_absent) and (warning := unreadable(path, error)) not in self._warnings:
+            self._warnings.append(warning)
+
+
+def _source(path: str, status: os.stat_result, named: bool, given: bool) -> Source:
+    modified, signature = status.st_mtime_ns, f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+    if beside := companion(path):
+        with suppress(OSError):
+            # SQLite keeps its log beside the real file. Not the ctime, which a reader that runs as root changes.
+            grown = os.stat(companion(os.path.realpath(path)) or beside)  # noqa: PTH116
+            modified, signature = max(modified, grown.st_mtime_ns), f"{signature} {grown.st_size} {grown.st_mtime_ns}"
+    return Source(modified, path, status.st_size, signature, named, given)
 
 
 def _children(folder: str, suffixes: tuple[str, ...]) -> list[str]:
@@ -93,8 +113,8 @@ def _children(folder: str, suffixes: tuple[str, ...]) -> list[str]:
             entry.path
             for entry in entries
             if (
-                entry.name != ".git"
+                may_hold_transcripts(entry.path)
                 if entry.is_dir()
-                else entry.name[0] != "." and _is_transcript(entry.path, suffixes)
+                else entry.name[0] != "." and is_transcript(entry.path, suffixes)
             )
         ]

@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec import Struct, field, json
 
-from repaso.conversations.intake import Intake, Place, unique
+from repaso.conversations.intake import Intake, Place, unique, within_limit
 from repaso.conversations.message import Speaker, digest
 from repaso.conversations.readers.codex_calls import files_asked_for, files_reported, worked
 from repaso.conversations.readers.codex_records import ENVELOPES, HOUSEKEEPING, Item
@@ -127,7 +127,7 @@ class Rollout(Log[Item, State]):
             if folder := working_folder(item.texts()):
                 state.place.project = clean_path(folder)
             if (text := typed_words(without_context(item.texts()))) and not self.intake.excludes(state.place):
-                state.unconfirmed.append((state.place.time, clean(text)))
+                state.unconfirmed.append((state.place.time, clean(within_limit(text))))
 
     def _confirm(self) -> None:
         state, now = self.state, self.state.place.time
@@ -140,7 +140,7 @@ class Rollout(Log[Item, State]):
         state = self.state
         if state.author:
             # A fork's copy has another time and thread, but the same turn, or failing that the same prompts before it.
-            state.prompt, state.replies = digest(state.prompt, clean(text)), 0
+            state.prompt, state.replies = digest(state.prompt, clean(within_limit(text))), 0
             state.said.append(
                 [self.intake.say(state.place, state.prompt, state.author, text, source_id, None, ordinal)]
             )

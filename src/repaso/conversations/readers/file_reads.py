@@ -30,6 +30,27 @@ WINDOWS_ROOT = re.compile(r"[A-Za-z]:[\\/]")
 IN_PLACE = re.compile(r"-[a-zA-Z]*i|--in-place")
 UNEXPANDED = re.compile(r"[$`*?{]")
 SEPARATORS = frozenset("|&;\n()")
+# What the agents call their tools and those tools' arguments, in lower case.
+READ_TOOLS = frozenset({"read", "read_file", "readfile", "view_file", "memory_get"})
+SHELL_TOOLS = frozenset({"bash", "exec", "shell", "run_command", "run_shell_command"})
+PATH = ("path", "file_path", "filepath", "absolute_path", "absolutepath", "target_file")
+COMMAND = ("command", "commandline")
+FOLDER = ("workdir", "cwd", "working_directory", "dir_path")
+
+
+def tool_reads(tool: str, arguments: object, folder: str | None) -> list[str]:
+    if not isinstance(arguments, dict):
+        return []
+    tool, given = tool.lower(), {str(name).lower(): value for name, value in arguments.items()}
+
+    def argument(names: tuple[str, ...]) -> str:
+        return next((value for name in names if isinstance(value := given.get(name), str)), "")
+
+    if tool in SHELL_TOOLS:
+        return shell_reads(argument(COMMAND), resolve(argument(FOLDER), folder) if argument(FOLDER) else folder)
+    if tool == "read_many_files" and isinstance(names := given.get("include"), list):
+        return [path for name in map(str, names) if not UNEXPANDED.search(name) for path in absolute(name, folder)]
+    return absolute(argument(PATH), folder) if tool in READ_TOOLS else []
 
 
 def absolute(path: str | None, folder: str | None) -> list[str]:

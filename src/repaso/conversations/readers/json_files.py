@@ -12,106 +12,73 @@ from pathlib import Path
 from typing import IO, Any
 
 from repaso.conversations.intake import BadLine
+from repaso.conversations.limits import LONGEST_LINE, TOO_LONG
+from repaso.conversations.readers.json_text import objects, parse
+from repaso.conversations.readers.packed import opened
+from repaso.conversations.readers.records import PastLimit
 
-# A line with several screenshots comes to a few MB.
-LONGEST_LINE = 32_000_000
-TOO_LONG = f"is longer than the limit of {LONGEST_LINE // 1_000_000} MB"
-ZSTANDARD = b"\x28\xb5\x2f\xfd"
-BETWEEN_VALUES = re.compile(r"[\s,\[\]\ufeff]*")
-
-# Not strict, as people leave raw tabs in their strings.
-_decoder = json.JSONDecoder(strict=False)
-
-
-class BadFile(Exception):
-    """Its text follows the file's name."""
-
-
-@contextmanager
-def opened(path: Path) -> Iterator[io.BufferedReader]:
-    with path.open("rb", buffering=1 << 16) as file:
-        assert isinstance(file, io.BufferedReader)
-        if not file.peek().startswith(ZSTANDARD):
-            yield file
-            return
-        import zstandard
-
-        try:
-            stream: Any = zstandard.ZstdDecompressor().stream_reader(file, read_across_frames=True)
-            yield io.BufferedReader(stream, 1 << 16)
-        except zstandard.ZstdError as error:
-            raise BadFile(f"is damaged ({error}). Restore it from a backup, or remove it.") from None
+PIECE = 1 << 18
+# An array of objects, or an object that is spread over lines.
+DOCUMENT = re.compile(r"\s*(?:\{\s*$|\[\s*(?:[{\]]|$))")
 
 
 def is_still_empty(path: Path) -> bool:
     """Nothing but white space, or a first line that is still being written."""
-    with _as_text(path) as file:
+    with as_text(path) as file:
         text = file.read(LONGEST_LINE).lstrip()
     if text.startswith("{"):
-        return "\n" not in text and not text.endswith("}")
+        return "\n" not in text and not text.endswith("}") and len(text) < LONGEST_LINE
     # A compressed file that gives nothing has been cut short.
     return text.rstrip() in ("", "[]") and path.suffix != ".zst"
 
 
 def values(path: Path) -> Generator[tuple[int, Any], None, None]:
     """Each value with its line. One that cannot be read comes as a `BadLine`; a half-written last line waits."""
-    with _as_text(path) as file:
-        for number, line in enumerate(lines := iter(partial(file.readline, LONGEST_LINE), ""), 1):
-            if start := line.strip():
-                if start == "{" or re.match(r"\[\s*(?:\{|$)", start):
-                    yield from _document(line + file.read(LONGEST_LINE - len(line)), number)
-                else:
-                    yield from _lines(chain([line], lines), number)
-                return
+    with opened(path) as file:
+        yield from values_in(file)
 
 
-def parse(line: str) -> Any:
-    try:
-        return _decoder.decode(line.strip().lstrip("\ufeff").removesuffix(","))
-    except (ValueError, RecursionError) as error:
-        raise _not_json(error) from None
-
-
-def _lines(lines: Iterator[str], first: int) -> Iterator[tuple[int, Any]]:
-    for number, line in enumerate(lines, first):
-        if len(line) == LONGEST_LINE and not line.endswith("\n"):
-            next((rest for rest in lines if rest.endswith("\n")), None)
-            yield number, BadLine(TOO_LONG)
-        elif line.strip():
-            try:
-                yield number, parse(line)
-            except BadLine as problem:
-                if line.endswith(("\n", "}")):
-                    yield number, problem
-
-
-def _document(text: str, line: int) -> Iterator[tuple[int, Any]]:
-    """An array, or objects that are spread over lines."""
-    if len(text) == LONGEST_LINE:
-        raise BadFile(f"is one JSON document, and {TOO_LONG}. Save it with one message a line.")
-    counted = end = 0
-    while (gap := BETWEEN_VALUES.match(text, end)) and (start := gap.end()) < len(text):
-        line, counted = line + text.count("\n", counted, start), start
+def values_in(content: io.BufferedReader) -> Iterator[tuple[int, Any]]:
+    file, number = _decoded(content), 1
+    while (start := file.readline(PIECE)).isspace():
+        number += start.endswith("\n")
+    if DOCUMENT.match(start):
+        yield from objects(chain([start], iter(partial(file.read, PIECE), "")), number)
+        return
+    for at, line in lines(file, start, number):
         try:
-            value, end = _decoder.raw_decode(text, start)
-        except (ValueError, RecursionError) as error:
-            yield line, BadLine(f"{_not_json(error)}, so the rest of the file waits until that is mended")
-            return
-        yield line, value
+            if isinstance(line, BadLine) or line.strip():
+                yield at, parse(line) if isinstance(line, str) else line
+        except BadLine as problem:
+            if isinstance(problem, PastLimit) or str(line).endswith(("\n", "}")):
+                yield at, problem
 
 
-def _not_json(error: Exception) -> BadLine:
-    reason = (
-        error.msg.removesuffix(" at").lower() if isinstance(error, json.JSONDecodeError) else "too deep or too long"
-    )
-    return BadLine(f"is not valid JSON ({reason})")
+def lines(file: IO[str], start: str = "", first: int = 1) -> Iterator[tuple[int, str | PastLimit]]:
+    """`start` is what has been read of the first line."""
+    start += "" if start.endswith("\n") else file.readline(LONGEST_LINE - len(start))
+    for number, line in enumerate(chain([start], iter(partial(file.readline, LONGEST_LINE), "")), first):
+        if len(line) == LONGEST_LINE and not line.endswith("\n"):
+            next((rest for rest in iter(partial(file.readline, PIECE), "") if rest.endswith("\n")), None)
+            yield number, PastLimit(TOO_LONG)
+        else:
+            yield number, line
+
+
+def document(path: Path) -> Any:
+    """The value of a file that holds just one, or a `BadLine`."""
+    return next((value for _, value in values(path)), BadLine("is empty or unfinished"))
 
 
 @contextmanager
-def _as_text(path: Path) -> Iterator[IO[str]]:
+def as_text(path: Path) -> Iterator[IO[str]]:
     with opened(path) as file:
-        encoding = json.detect_encoding(file.peek()[:4])
-        yield io.TextIOWrapper(file, encoding, errors="repaso-windows" if "8" in encoding else "replace")
+        yield _decoded(file)
+
+
+def _decoded(file: io.BufferedReader) -> IO[str]:
+    encoding = json.detect_encoding(file.peek()[:4])
+    return io.TextIOWrapper(file, encoding, errors="repaso-windows" if "8" in encoding else "replace")
 
 
 def _as_windows_text(error: UnicodeError) -> tuple[str, int]:

@@ -13,7 +13,10 @@ import msgspec
 from msgspec import Raw, Struct
 
 from repaso.conversations.intake import BadLine, BadLines, Intake
-from repaso.conversations.readers.json_files import LONGEST_LINE, TOO_LONG, opened, parse
+from repaso.conversations.limits import LONGEST_LINE, MOST_VALUES, TOO_LONG
+from repaso.conversations.readers.json_text import check_structure, parse
+from repaso.conversations.readers.packed import opened
+from repaso.conversations.readers.records import PastLimit
 from repaso.words import readable
 
 Record = TypeVar("Record")
@@ -55,6 +58,8 @@ class Log(Generic[Record, State]):
             for line in iter(partial(file.readline, LONGEST_LINE), b""):
                 size, ended = len(line), line.endswith(b"\n")
                 try:
+                    if MOST_VALUES < size < LONGEST_LINE:
+                        check_structure(line.decode("latin-1"))
                     take(decode(line))
                 except (msgspec.DecodeError, UnicodeError, RecursionError, BadLine):
                     if size == LONGEST_LINE and not ended:
@@ -78,7 +83,7 @@ class Log(Generic[Record, State]):
                 record = parse(line.decode(errors="replace").lstrip("\0"))
                 self.take(self.decoder.decode(readable(json.dumps(record, ensure_ascii=False))))
         except BadLine as problem:
-            if record is None and not line.endswith(b"\n"):
+            if record is None and not line.endswith(b"\n") and not isinstance(problem, PastLimit):
                 return False
             mark.bad_lines.add(mark.line, problem)
         except (msgspec.DecodeError, RecursionError) as error:

@@ -1,17 +1,16 @@
 """The plain format, for any agent without a reader of its own: one JSON object a message."""
 
 import unicodedata
-from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from repaso.clock import stamp
-from repaso.conversations.intake import BadLine, Intake, Place, shown
+from repaso.conversations.intake import BadLine, Intake, Place, shown, within_limit
 from repaso.conversations.message import Speaker, digest
 from repaso.conversations.readers.dates import parse_time
 from repaso.conversations.readers.json_files import values
-from repaso.conversations.text import clean
+from repaso.conversations.readers.records import key_by_words, noting
 
 REQUIRED = ("conversation", "role", "timestamp", "content")
 SPEAKERS: dict[str, Speaker] = {"user": "human", "human": "human", "assistant": "assistant", "scripted": "scripted"}
@@ -25,24 +24,22 @@ def recognises(path: Path, record: dict[str, Any]) -> bool:
 
 def read(path: Path, bookmark: bytes, intake: Intake) -> Iterator[bytes]:
     """Always from the start, as a person may have mended any line."""
-    repeats: Counter[str] = Counter()
+    repeats: dict[str, int] = {}
     for line, value in values(path):
-        try:
+        with noting(intake, line):
             _take(value, intake, repeats)
-        except BadLine as problem:
-            intake.bad_lines.add(line, problem)
         if intake.batch.is_full:
             yield b""
     yield b""
 
 
-def _take(value: object, intake: Intake, repeats: Counter[str]) -> None:
+def _take(value: object, intake: Intake, repeats: dict[str, int]) -> None:
     if not isinstance(value, dict):
         raise value if isinstance(value, BadLine) else BadLine("is not a JSON object")
     fields = _fields(value)
     if not (speaker := _speaker(fields)):
         return
-    moment, text, id = parse_time(fields["timestamp"]), _text(fields["content"]), _label(fields, "id")
+    moment, text, id = parse_time(fields["timestamp"]), within_limit(_text(fields["content"])), _label(fields, "id")
     time = stamp(moment if moment.tzinfo else moment.replace(tzinfo=intake.settings.zone))
     # An accent can be saved in two ways, which must not make two conversations.
     session = unicodedata.normalize("NFC", _label(fields, "conversation") or "")
@@ -52,10 +49,7 @@ def _take(value: object, intake: Intake, repeats: Counter[str]) -> None:
         if intake.differs(key, text):
             raise BadLine(f"has the id {shown(id)}, which its conversation has for other words: give it a new one")
     else:
-        # Counted, as people do say "yes" twice within the precision of a clock.
-        said = digest(place.session, time if moment.tzinfo else moment, speaker, clean(text))
-        repeats[said] += 1
-        key = f"{said} {repeats[said]}"
+        key = key_by_words(repeats, text, place.session, time if moment.tzinfo else moment, speaker)
     intake.say(place, key, speaker, text, id, _label(fields, "name"))
 
 
