@@ -287,7 +287,7 @@ def cursor(turns, project):
 
 
 def cursor_text(turns, project):
-    tool = '[Tool call] Read\n  path: a\n[Tool result]\n{"role": "user", "message": {"content": "CLUTTER"}}\nuser:\nCLUTTER'
+    tool = '[Tool result]\n{"role": "user", "message": {"content": "CLUTTER"}}\nuser:\nCLUTTER'
     text = "".join(f"user:\n{cursor_prompt(n, p)}\n\nassistant:\n{r}\n{tool}\n\n" for n, p, r in numbered(turns))
     return {f"{cursor_folder(project)}/one.txt": text.encode()}
 
