@@ -28,12 +28,11 @@ def list_open(context: typer.Context, as_json: AsJson = False) -> None:
         return
     from repaso.memory.layout import REMINDERS
     from repaso.memory.reminders import misread_lines
-    from repaso.places import read_text
     from repaso.runner.reminding import open_reminders
 
     with workspace() as ws:
         found, today = open_reminders(ws), ws.clock.today()
-    for problem in misread_lines(read_text(ws.store.root / REMINDERS)):
+    for problem in misread_lines(ws.store.home.read(REMINDERS)):
         note(f"{REMINDERS}: {problem}")
     if as_json:
         print_json({"reminders": [_as_json(reminder) for reminder in found]})

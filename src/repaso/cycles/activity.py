@@ -8,17 +8,19 @@ from repaso.proposals.workspace import Workspace
 
 
 class Activity:
-    def __init__(self, ws: Workspace) -> None:
-        self._ws = ws
+    def __init__(self, ws: Workspace, project: str = "") -> None:
+        """With a project, only its days count."""
+        self._ws, self._project = ws, project
         self._until = min(ws.horizon, ws.clock.stamp())
 
     @cached_property
     def days(self) -> list[date]:
         # Every time zone's offset is a whole number of quarter hours, so one message stands for its quarter.
         times = self._ws.db.execute(
-            """SELECT min(time) FROM messages WHERE speaker = 'human' AND time <= ? AND NOT withdrawn
+            """SELECT min(time) FROM messages WHERE speaker = 'human' AND time <= :until AND NOT withdrawn
+               AND (:project = '' OR project IN (SELECT folder FROM projects WHERE name = :project))
                GROUP BY substr(time, 1, 13), substr(time, 15, 2) / 15""",
-            (self._until,),
+            {"until": self._until, "project": self._project},
         )
         return sorted({self._ws.clock.day(time) for (time,) in times})
 

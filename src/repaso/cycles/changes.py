@@ -12,8 +12,9 @@ from msgspec.structs import replace
 from repaso.cycles.usage import is_seasonal
 from repaso.cycles.view import View
 from repaso.memory import markdown
-from repaso.memory.header import as_number, fields_of
-from repaso.memory.layout import CLOSED, KNOWLEDGE, NOW, RULES, TOPICS, USER, WORKING, Role, is_rule, role_of
+from repaso.memory.entries import without_comments
+from repaso.memory.header import as_number, body_of, fields_of
+from repaso.memory.layout import CLOSED, KNOWLEDGE, NOTES, NOW, RULES, TOPICS, USER, WORKING, Role, is_rule
 from repaso.models.replies import BadEntry
 from repaso.proposals.edits import is_stated
 from repaso.proposals.evidence import records_behind, weigh
@@ -21,8 +22,9 @@ from repaso.proposals.item import Evidence, Item, Refusal
 from repaso.proposals.labels import without_labels
 from repaso.proposals.questions import Batch
 from repaso.proposals.submitted import malformed
+from repaso.proposals.verify import aimed
 from repaso.proposals.workspace import Workspace
-from repaso.words import alike
+from repaso.words import alike, content_words, slug
 
 # Without one, a line would land ahead of "Who I am", or in whichever section comes last.
 _SECTIONS = {WORKING: NOW, RULES: "Rules", USER: "Details"}
@@ -63,7 +65,7 @@ def items_from(changes: list[Change], bad: list[BadEntry], batch: Batch, view: V
     for change in changes:
         item = Item(
             change.action,
-            view.path(change.path) or change.path,
+            change.path,
             change.current,
             change.proposed,
             change.section.lstrip("# "),
@@ -82,14 +84,18 @@ def items_from(changes: list[Change], bad: list[BadEntry], batch: Batch, view: V
 
 def completed(item: Item, view: View, ws: Workspace) -> Item:
     """The item with all that is bookkeeping, which is not left to the model: labels, dates, frontmatter."""
-    role = role_of(item.path)
-    if role in CLOSED or not view.path(item.path):
+    if not view.path(item.path):
+        return item
+    item = replace(item, **aimed(item, ws.store))
+    role = ws.store.layout(item.path).role_at(item.path, view.draft.text(item.path), item.section, item.current)
+    if role in CLOSED:
         return item
     if role not in KNOWLEDGE | {Role.WORKING}:
         return replace(item, malformed=f"{item.path} is looked after by code, and takes no edits from a review.")
     item = _against_the_queue(item, view, ws)
     if item.action == "add":
         item = _at_home(item, view)
+        role = role if role is Role.WORKING else ws.store.role(item.path)
     elif item.action != "archive":
         item = _fitted(item, view.draft.text(item.path))
     messages = [message for cited in item.evidence if (message := ws.archive.get(cited.message))]
@@ -98,7 +104,7 @@ def completed(item: Item, view: View, ws: Workspace) -> Item:
     entries = [record.item for record in ws.ledger.citing(m.id for m in messages) if record.role is Role.DAY]
     salience = max((entry.salience for entry in entries), default=0)
     known = {"project": item.project, "salience": salience} if role in TOPICS - {Role.CARD} else {}
-    is_update = item.action == "replace" and role in TOPICS | {Role.TOOLS}
+    is_update = item.action == "replace" and role in KNOWLEDGE - {Role.PROFILE} and _ends_its_block(item, view)
     return replace(
         item,
         proposed=without_labels(item.proposed),
@@ -109,17 +115,26 @@ def completed(item: Item, view: View, ws: Workspace) -> Item:
     )
 
 
+def _ends_its_block(item: Item, view: View) -> bool:
+    """A label would stand in the middle of a sentence where prose is wrapped, and be part of a field's value."""
+    text = view.draft.text(item.path)
+    places = markdown.occurrences(body_of(text), item.current)
+    following = body_of(text)[places[0][1] :].split("\n")[1:2] if places else []
+    is_wrapped = bool(following and re.match(r"\s*[^\W\d]", following[0])) and not item.current.rstrip().endswith(".")
+    return not is_wrapped and bool(places or not markdown.occurrences(text, item.current))
+
+
 def _carried(item: Item, view: View, ws: Workspace) -> Item:
     """Text that moves or merges stays what it was: told or inferred, a rule, seasonal, salient."""
     files = [view.path(cited.file) for cited in item.evidence]
-    if role_of(item.path) is not Role.PROFILE:
+    if ws.store.role(item.path) is not Role.PROFILE:
         fields = {name: value for path in files for name, value in _standing(path, view.draft.text(path)).items()}
         inferred = item.observed or (item.action == "replace" and "(inferred" in item.current)
         return replace(item, observed=inferred, fields={**({} if inferred else fields), **item.fields})
     labels: tuple[str, ...] = ()
     with suppress(Refusal):
         traced = all(
-            role_of(path) is Role.PROFILE or records_behind(cited.quote, path, ws)
+            ws.store.role(path) is Role.PROFILE or records_behind(cited.quote, path, ws)
             for path, cited in zip(files, item.evidence, strict=True)
         )
         is_criterion = markdown.BULLET.match(item.proposed) or without_labels(item.current) != item.current
@@ -152,14 +167,21 @@ def _against_the_queue(item: Item, view: View, ws: Workspace) -> Item:
 
 def _at_home(item: Item, view: View) -> Item:
     """A new note must not be the twin of an old one, by its name or by what it says."""
-    draft = view.draft
-    if item.path in _SECTIONS:
-        return replace(item, section=item.section or _SECTIONS[item.path])
-    if role_of(item.path) not in (Role.NOTE, Role.SKILL) or any(cited.file for cited in item.evidence):
+    draft, store = view.draft, view.draft.store
+    sections = {store.place(name): store.home.section(section) for name, section in _SECTIONS.items()}
+    if item.path in sections:
+        return replace(item, section=item.section or sections[item.path])
+    role, stem = store.role(item.path), PurePosixPath(item.path).stem
+    if role not in (Role.NOTE, Role.SKILL, Role.REWRITTEN) or any(cited.file for cited in item.evidence):
         return item
+    # Where no note covers a new fact, it goes to the memory home, which every agent has.
+    if role is Role.REWRITTEN or not (store.layout(item.path).is_home or draft.exists(item.path)):
+        name = " ".join(content_words(item.proposed)[:3]) if role is Role.REWRITTEN else stem
+        item = replace(item, path=store.place(f"{NOTES}{slug(name) or 'note'}.md"))
     nearest = view.index.relevant(f"{PurePosixPath(item.path).stem} {item.proposed}", 5)
-    stating = [path for path in nearest if is_stated(draft.text(path), item.proposed)]
-    return replace(item, path=stating[0] if stating else view.namesake(item.path))
+    homes = (path for path in nearest if view.is_for(item.project, path) and store.role(path) is not Role.REWRITTEN)
+    stating = (path for path in homes if is_stated(draft.text(path), item.proposed))
+    return replace(item, path=next(stating, None) or view.namesake(item.path, item.project))
 
 
 def _fitted(item: Item, text: str) -> Item:
@@ -169,9 +191,12 @@ def _fitted(item: Item, text: str) -> Item:
         return item
     start, end = places[0]
     opening, rest = text[text.rfind("\n", 0, start) + 1 : start], re.split(r"\r?\n", text[end:], maxsplit=1)[0].rstrip()
-    unlabelled = without_labels(rest)
     if item.action == "remove" or not item.proposed.strip():
-        return item if re.search(r"\w", unlabelled) else replace(item, current=item.current.rstrip() + rest)
+        says_more = re.search(r"\w", without_comments(without_labels(rest)))
+        return item if says_more else replace(item, current=item.current.rstrip() + rest)
+    # Another program's marks stay at the end of the line.
+    rest = rest.partition(" <!--")[0] if "<!--" in without_labels(rest) else rest
+    unlabelled = without_labels(rest)
     proposed = item.proposed.rstrip()
     old, new = markdown.BULLET.match(item.current), markdown.BULLET.match(proposed)
     if old and not new:

@@ -8,8 +8,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from repaso.cycles.view import View
+from repaso.files import tidy_path
 from repaso.memory.header import as_date
-from repaso.memory.layout import Role, role_of
+from repaso.memory.layout import Role
 from repaso.memory.markdown import occurrences, without_bullet
 from repaso.proposals.evidence import records_behind
 from repaso.proposals.item import Evidence, Item
@@ -49,7 +50,8 @@ def resolve_all(pairs: list[Contradiction], view: View, ws: Workspace) -> Iterat
                 "replace", found.other.path, found.other.line, malformed="It does not quote two lines of memory."
             )
         elif not gone & {kept, dropped}:
-            if kept.time and dropped.time > kept.time:
+            # What another model wrote anew from conversations is no evidence.
+            if (kept.time and dropped.time > kept.time) or ws.store.role(kept.path) is Role.REWRITTEN:
                 kept, dropped = dropped, kept
             gone.add(dropped)
             yield from _resolve(kept, dropped, found.reason, f"conflict-{number}", ws)
@@ -57,7 +59,7 @@ def resolve_all(pairs: list[Contradiction], view: View, ws: Workspace) -> Iterat
 
 def _resolve(kept: _Side, dropped: _Side, reason: str, group: str, ws: Workspace) -> Iterator[Item]:
     settled = bool(dropped.time) and kept.time > dropped.time and not kept.inferred
-    rival = kept.path if kept.path != dropped.path else "another line there"
+    rival = tidy_path(kept.path) if kept.path != dropped.path else "another line there"
     question = f"It disagrees with {rival}, and nothing on record shows which is right. Reject to keep both."
     item = Item(
         "replace",
@@ -69,7 +71,7 @@ def _resolve(kept: _Side, dropped: _Side, reason: str, group: str, ws: Workspace
         evidence=(*kept.words, Evidence(kept.line, file=kept.path)),
         question="" if settled else question,
         kind="contradiction",
-        show_basis=role_of(dropped.path) is Role.PROFILE,
+        show_basis=ws.store.role(dropped.path) is Role.PROFILE,
         labels=(f"as of {ws.clock.day(kept.time)}",) if kept.time else (),
     )
     if kept.path != dropped.path:

@@ -14,7 +14,7 @@ from repaso.cycles.produced import shown_produced
 from repaso.cycles.profile import with_room_made
 from repaso.cycles.related import link_related
 from repaso.cycles.view import Task, View, within
-from repaso.memory.layout import TOPICS, card_file, role_of
+from repaso.memory.layout import TOPICS
 from repaso.memory.markdown import occurrences
 from repaso.models.prompts import size_of
 from repaso.proposals.item import Item, Record
@@ -56,7 +56,7 @@ def propose(ws: Workspace, questions: Questions) -> Proposal:
 
 
 def _dated(item: Item, ws: Workspace) -> Item:
-    if role_of(item.path) not in TOPICS:
+    if ws.store.role(item.path) not in TOPICS:
         return item
     return replace(item, proposed=with_dates(item.proposed, day_said(item.evidence, ws)))
 
@@ -79,7 +79,7 @@ def _batches(ws: Workspace, questions: Questions, view: View) -> Iterator[Batch]
         material = {
             "today": str(ws.clock.today()),
             "project": project,
-            "card": project and card_file(project),
+            "card": view.card(project),
             **view.around(texts, project, task.files_room),
             "observations": observations.shown_observations(" ".join(texts), project, ws, task.lists_room // 2),
             "proposed_before": shown_produced(messages, ws, task.lists_room // 3),

@@ -97,7 +97,7 @@ class _Drafted:
 
     def __init__(self, ws: Workspace, view: View) -> None:
         offered = ever_offered(ws)
-        texts = [*map(view.draft.text, PROFILE), *(record.item.proposed for record in offered)]
+        texts = [*map(view.draft.standard, PROFILE), *(record.item.proposed for record in offered)]
         self.lines = [without_labels(line) for text in texts for line in statements(text)]
         waiting = sum(len(record.text) for record in offered if record.alive)
         self.room = ws.settings.memory.profile_characters - profile_size(view.draft) - waiting

@@ -34,10 +34,17 @@ def fold_old_days(after: Aftermath) -> Iterator[Item]:
     for path in after.draft.paths({Role.DAY}):
         day = day_of(path)
         # A month folds whole, once its last day is old enough.
-        if day and (today.year - day.year) * 12 + today.month - day.month > months:
+        if (
+            day
+            and after.ws.store.layout(path).is_home
+            and (today.year - day.year) * 12 + today.month - day.month > months
+        ):
             by_month[f"{day:%Y-%m}"].append(path)
     for month, paths in by_month.items():
-        summary, reason = month_file(month), f"The days of {month} are more than {months} months old."
+        summary, reason = (
+            after.ws.store.place(month_file(month)),
+            f"The days of {month} are more than {months} months old.",
+        )
         kept = _worth_keeping(paths, summary, after.draft) or [f"- The days of {month} are in the archive."]
         for line in kept:
             yield Item(

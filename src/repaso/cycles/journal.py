@@ -60,7 +60,8 @@ def journal_item(
     text = one_line(text)
     return Item(
         "add",
-        day_file(day),
+        ws.store.place(day_file(day)),
+        section=ws.store.home.journal_section(kind),
         proposed=text and "- " + (text if kind == "preference" else with_dates(text, day)),
         evidence=evidence,
         observed=kind == "habit",
@@ -75,14 +76,19 @@ def journal_item(
 
 def mark_active_days(messages: list[Message], after: Aftermath) -> Iterator[Item]:
     """A day with nothing to note still gets its file, so that a missing file always means a day not yet read."""
-    projects = defaultdict(set)
+    ws, draft, projects = after.ws, after.draft, defaultdict(set)
     for message in messages:
         if message.speaker == "human":
-            projects[day_file(after.ws.clock.day(message.time))].add(after.ws.projects.name(message.project))
-    for path, names in projects.items():
-        if not after.draft.exists(path) and not after.draft.exists(f"archive/{path}"):
-            text = f"Active in {', '.join(sorted(names - {''}))}." if any(names) else "An active day."
-            yield Item("add", path, proposed=text, reason="There were conversations that day.", bookkeeping=True)
+            projects[ws.clock.day(message.time)].add(ws.projects.name(message.project))
+    for day, names in projects.items():
+        path, known = ws.store.place(day_file(day)), sorted(names - {""})
+        lines = {}
+        if not draft.exists(path) and not draft.exists(ws.store.archive_of(path)):
+            lines[path] = f"Active in {', '.join(known)}." if known else "An active day."
+        if (listing := ws.store.home.day_listing(day, known)) and str(day) not in draft.text(listing[0]):
+            lines[listing[0]] = listing[1]
+        for file, line in lines.items():
+            yield Item("add", file, proposed=line, reason="There were conversations that day.", bookkeeping=True)
 
 
 def waiting_entries(ws: Workspace, progress: Progress) -> list[Record]:

@@ -11,7 +11,7 @@ from repaso.cycles.activity import Activity
 from repaso.cycles.journal import entry_text, one_line, shown_evidence
 from repaso.cycles.view import within
 from repaso.memory.draft import Draft
-from repaso.memory.layout import CLOSED, KNOWLEDGE, OBSERVATIONS, role_of
+from repaso.memory.layout import CLOSED, KNOWLEDGE, OBSERVATIONS
 from repaso.proposals.checks import instructs, sightings_needed
 from repaso.proposals.evidence import Support, weigh
 from repaso.proposals.item import Basis, Evidence, Item, Record, Refusal, Status
@@ -22,7 +22,8 @@ from repaso.words import alike, count, stems
 
 
 def standing(ws: Workspace) -> list[Record]:
-    return [record for record in ws.ledger.in_effect(OBSERVATIONS) if record.text and not record.item.bookkeeping]
+    path = ws.store.place(OBSERVATIONS)
+    return [record for record in ws.ledger.in_effect(path) if record.text and not record.item.bookkeeping]
 
 
 def shown_observations(subject: str, project: str, ws: Workspace, room: int) -> list[Any]:
@@ -62,7 +63,7 @@ def count_sightings(items: list[Item], ws: Workspace, draft: Draft) -> list[Item
 
 def _support(item: Item, ws: Workspace, draft: Draft) -> Support | None:
     """For an inference from messages. Whatever else it is, the checks will say."""
-    if item.malformed or item.action not in ("add", "replace") or item.kind or role_of(item.path) in CLOSED:
+    if item.malformed or item.action not in ("add", "replace") or item.kind or ws.store.role(item.path) in CLOSED:
         return None
     with suppress(Refusal):
         support = weigh(item, ws, draft)
@@ -80,9 +81,10 @@ def _is_same(one: Record, other: Record) -> bool:
 
 def _observation(item: Item, support: Support, earlier: list[Record], ws: Workspace) -> Item:
     last = ws.clock.day(max(message.time for message in support.messages))
+    section, lead, labels = ws.store.home.observation(last, support.sightings)
     return Item(
         "replace" if earlier else "add",
-        OBSERVATIONS,
+        ws.store.place(OBSERVATIONS),
         earlier[0].text if earlier else "",
         "- " + one_line(item.proposed),
         reason=f"Seen in {count(support.sightings, 'conversation')}, which is too few for {item.path}.",
@@ -90,7 +92,9 @@ def _observation(item: Item, support: Support, earlier: list[Record], ws: Worksp
         observed=item.observed,
         kind="observation",
         project=item.project,
-        labels=("seen once" if support.sightings == 1 else f"seen {support.sightings} times", str(last)),
+        section=section,
+        lead=lead,
+        labels=labels,
     )
 
 

@@ -4,6 +4,7 @@ from collections.abc import Collection
 from typing import Any
 
 from repaso.cycles.view import within
+from repaso.files import tidy_path
 from repaso.memory.layout import KNOWLEDGE, Role
 from repaso.proposals.item import Record, Status
 from repaso.proposals.workspace import Workspace
@@ -26,4 +27,9 @@ def _is_knowledge(record: Record) -> bool:
 def _shown(record: Record) -> dict[str, str]:
     item = record.item
     fate = f"{record.status}: {clip(record.verdict, 240)}" if record.status is Status.REJECTED else str(record.status)
-    return {"action": item.action, "path": record.path, "text": clip(item.proposed or item.current, 240), "fate": fate}
+    return {
+        "action": item.action,
+        "path": tidy_path(record.path),
+        "text": clip(item.proposed or item.current, 240),
+        "fate": fate,
+    }

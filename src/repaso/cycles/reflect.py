@@ -93,7 +93,7 @@ def _at_once(entry: Entry, said: Item, view: View, ws: Workspace) -> Iterator[It
         yield reminders.reminder_item(said, due.task, due.date, due.owner, due.every, view.draft)
     if entry.rule and entry.kind != "habit":
         current, text = one_line(entry.rule.replaces), one_line(entry.rule.text)
-        path = USER if current and occurrences(view.draft.text(USER), current) else RULES
+        path = USER if current and occurrences(view.draft.standard(USER), current) else RULES
         reason = "You corrected the assistant." if entry.kind == "correction" else "You said how you want things done."
         rule = Item("replace", path, current, text) if current else Item("add", path, "", f"- {text}", "Rules")
         yield completed(replace(rule, reason=reason, evidence=said.evidence, project=said.project), view, ws)
@@ -103,8 +103,8 @@ def _batches(ws: Workspace, questions: Questions) -> Iterator[Batch]:
     if not (conversations := waiting_conversations(ws, questions.progress("reflect"))):
         return
     task, draft = Task(ws, "reflect", Reflection, "cheap"), Draft(ws.store)
-    lines = [line for path in (RULES, USER) for line in lines_of(draft.text(path))]
-    lines += [record.text for record in ws.ledger.queue() if record.path in (RULES, USER)]
+    lines = [line for name in (RULES, USER) for line in lines_of(draft.standard(name))]
+    lines += [record.text for record in ws.ledger.queue() if record.path in map(ws.store.place, (RULES, USER))]
     context = {
         "rules": within((without_labels(line[2:]).strip() for line in lines if BULLET.match(line)), task.lists_room),
         "open_reminders": within(reminders.shown_reminders(draft), task.lists_room // 2),

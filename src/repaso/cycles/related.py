@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from repaso.memory.draft import Draft
-from repaso.memory.layout import RELATED, TOPICS, Role, role_of
+from repaso.memory.layout import RELATED, TOPICS, Role
 from repaso.memory.markdown import section_text, statements
-from repaso.memory.pointers import listed_in, pointer
+from repaso.memory.pointers import links_to, listed
 from repaso.proposals.item import Item, Record, Status
 from repaso.proposals.verify import Aftermath
 from repaso.search.index import NoteIndex
@@ -17,7 +17,7 @@ SHARED_WORDS, SHARED_PART = 3, 0.3
 
 
 def link_related(after: Aftermath) -> Iterator[Item]:
-    draft = after.draft
+    draft, store = after.draft, after.ws.store
     written = [
         record
         for record in after.records
@@ -28,15 +28,17 @@ def link_related(after: Aftermath) -> Iterator[Item]:
         pair
         for record in written
         for other in (_by_words(record, index, draft) if index else record.item.related)
-        if other != record.path and role_of(other) in TOPICS and not (role_of(other) is record.role is Role.CARD)
+        if other != record.path and store.role(other) in TOPICS and not (store.role(other) is record.role is Role.CARD)
+        if store.layout(other) is store.layout(record.path)
         for pair in ((record.path, other), (other, record.path))
     ]
     links = {source: len(statements(section_text(draft.text(source), RELATED))) for source, _ in pairs}
     for source, target in dict.fromkeys(pairs):
         both_there = draft.text(source) and draft.text(target)
-        if both_there and links[source] < LINKS_PER_NOTE and target not in listed_in(draft, source):
+        if both_there and links[source] < LINKS_PER_NOTE and not links_to(draft, source, target):
             links[source] += 1
-            line, reason = pointer(draft, source, target), f"It has to do with {target}."
+            line = f"- {store.layout(source).link(listed(draft, source, target))}"
+            reason = f"It has to do with {target}."
             yield Item("add", source, proposed=line, section=RELATED, reason=reason, kind="link", bookkeeping=True)
 
 

@@ -28,15 +28,16 @@ class Rapport(Struct):
 
 
 def shown_summary(draft: Draft) -> str:
-    found = _SUMMARY.search(draft.text(RELATIONSHIP))
+    found = _SUMMARY.search(draft.standard(RELATIONSHIP))
     return clip(found[0].strip(), LINE_CHARACTERS * 5) if found else ""
 
 
 def keep_current(rapport: dict[str, Rapport], after: Aftermath) -> Iterator[Item]:
     """`rapport` has, for each message, what the reply to its request said. The latest journal entry decides."""
-    ws, text = after.ws, after.draft.text(RELATIONSHIP)
+    ws, text = after.ws, after.draft.standard(RELATIONSHIP)
+    path = ws.store.place(RELATIONSHIP)
     if not ws.settings.memory.relationship:
-        if text and ws.history.was_created_here(RELATIONSHIP):
+        if text and ws.history.was_created_here(path):
             yield Item("archive", RELATIONSHIP, reason="The summary is switched off in the settings.", bookkeeping=True)
         return
     entries = [record for record in after.records if record.role is Role.DAY and record.item.kind]
@@ -45,7 +46,7 @@ def keep_current(rapport: dict[str, Rapport], after: Aftermath) -> Iterator[Item
     # No second check reads the summary, so it has at least to speak of what happened.
     happened = stems(" ".join(f"{record.item.proposed} {record.item.project}" for record in entries))
     said = said if said and stems(said.last_interaction) & happened else None
-    is_news = latest and all(record.said <= latest.said for record in ws.ledger.in_effect(RELATIONSHIP))
+    is_news = latest and all(record.said <= latest.said for record in ws.ledger.in_effect(path))
     if (said and is_news) or _COUNT.search(text):
         yield from _renewed(_COUNT, text, Item("add", RELATIONSHIP, proposed=_count(ws), bookkeeping=True))
     if latest and said and is_news:

@@ -36,7 +36,7 @@ def _task_of(text: str) -> str:
 
 
 def _reminders(draft: Draft) -> list[Reminder]:
-    return read_reminders(draft.text(REMINDERS))
+    return read_reminders(draft.standard(REMINDERS))
 
 
 def shown_reminders(draft: Draft) -> list[Any]:

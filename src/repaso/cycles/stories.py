@@ -16,7 +16,7 @@ from repaso.memory.draft import Draft
 from repaso.memory.layout import STORY, Role, card_file, day_file, month_file, week_file
 from repaso.memory.links import link_to
 from repaso.memory.markdown import section_text, statements
-from repaso.memory.pointers import listed_in, live_path
+from repaso.memory.pointers import listed_in
 from repaso.proposals.item import Evidence, Item, Record
 from repaso.proposals.precedent import same_quotes
 from repaso.proposals.questions import Batch, Questions
@@ -25,7 +25,7 @@ from repaso.proposals.workspace import Workspace
 
 CARD_SENTENCES = 8
 ENTRIES_SHOWN = 150
-_PERIOD = re.compile(r"journal/(?:weeks/\d{4}-W\d\d|months/\d{4}-\d\d)\.md")
+_PERIOD = re.compile(r".*/(?:weeks/\d{4}-W\d\d|months/\d{4}-\d\d)\.md")
 
 
 class Sentence(Struct):
@@ -60,7 +60,7 @@ def _tell(
     def prepare() -> Iterator[Batch]:
         by_file, task = defaultdict(list), Task(ws, "story", Story)
         for record in _tellable(waiting_entries(ws, questions.progress(stage)), ws):
-            by_file[file_of(record)].append(record)
+            by_file[ws.store.place(file_of(record))].append(record)
         for path, records in by_file.items():
             if path and len(records) > 1:
                 yield _batch(task, scope, path, records, ws, draft)
@@ -115,18 +115,20 @@ def shorten_cards(after: Aftermath) -> Iterator[Item]:
 
 def link_down(after: Aftermath) -> Iterator[Item]:
     """From a month to its weeks, and from a week to its days. A day may come after its week's story was told."""
-    draft = after.draft
+    draft, store = after.draft, after.ws.store
     earlier = filter(after.ws.history.was_created_here, draft.paths({Role.STORY}))
     for path in sorted(filter(_PERIOD.fullmatch, {*earlier, *_told_in(after, Role.STORY)})):
         below = {}
         for day in _days_of(path):
-            week = week_file(week_of(day))
-            places = [week] * (path != week) + [day_file(day), f"archive/{day_file(day)}"]
+            week, its_file = store.place(week_file(week_of(day))), store.place(day_file(day))
+            places = [week] * (path != week) + [its_file, store.archive_of(its_file)]
             if target := next(filter(draft.exists, places), None):
                 below[target] = PurePosixPath(target).stem
-        listed = set(map(live_path, listed_in(draft, path)))
+        listed = set(map(store.live_path, listed_in(draft, path)))
         if lines := [
-            "- " + link_to(path, target, name) for target, name in below.items() if live_path(target) not in listed
+            "- " + link_to(path, target, name)
+            for target, name in below.items()
+            if store.live_path(target) not in listed
         ]:
             reason = "Links to the weeks and days that it sums up."
             yield Item(

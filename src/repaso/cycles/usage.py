@@ -2,24 +2,20 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, timedelta
 
 from repaso.conversations.message import Message
+from repaso.cycles.reads import reads_by_path
 from repaso.memory.draft import Draft
 from repaso.memory.header import as_date, as_number, fields_of, is_set
-from repaso.memory.layout import TOPICS, Role, card_file, has_type, is_rule, role_of
-from repaso.memory.pointers import live_path
-from repaso.memory.store import Unusable
+from repaso.memory.layout import TOPICS, Role, card_file, has_type, is_rule
 from repaso.proposals.item import Item, Record, Status
 from repaso.proposals.verify import Aftermath
 from repaso.proposals.workspace import Workspace
 from repaso.state.database import transaction
 from repaso.state.progress import Progress
 from repaso.words import readable
-
-IN_MEMORY_HOME = "(instr(path, :root) = 1 OR instr(path, :given) = 1)"
 
 
 @dataclass(frozen=True)
@@ -55,21 +51,30 @@ def uses(after: Aftermath) -> list[Use]:
     } | {record.path: (today, record.item.salience) for record in after.records if _is_written_now(record)}
     first_seen = dict(ws.db.execute("SELECT path, day FROM first_seen").fetchall())
     found, new = [], []
+    # Where notes have no counters, the reads on record stand in for them.
+    is_uncounted = any(not layout.keeps_counters for layout in (ws.store.home, *ws.store.others))
+    on_record = reads_by_path(ws) if is_uncounted else {}
     for path in draft.paths(TOPICS):
-        text = draft.text(path)
+        text, layout = draft.text(path), ws.store.layout(path)
         fields, (changed, salience) = fields_of(text), written.get(path, (None, 0))
-        dates = [day for day in (changed, *map(as_date, map(fields.get, ("created", "last_accessed")))) if day]
+        reads = (
+            []
+            if layout.keeps_counters
+            else [read.day for read in (*on_record.get(path, ()), *on_record.get(layout.archive_of(path), ()))]
+        )
+        stated = map(as_date, map(fields.get, ("created", "last_accessed", "modified")))
+        dates = [day for day in (changed, *stated, *reads) if day]
         if not dates and path not in first_seen:
             new.append((readable(path), str(today)))
         found.append(
             Use(
                 path,
-                max(dates, default=as_date(first_seen.get(path)) or today),
+                max(max(dates, default=as_date(first_seen.get(path)) or today), layout.since or date.min),
                 bool(dates),
-                as_number(fields.get("access_count")),
+                as_number(fields.get("access_count")) + len(reads),
                 max(as_number(fields.get("salience")), salience),
                 str(fields.get("project") or ""),
-                is_rule(text) or draft.is_profile(path),
+                is_rule(text) or draft.is_profile(path) or layout.is_kept(text),
                 is_seasonal(text),
             )
         )
@@ -78,33 +83,25 @@ def uses(after: Aftermath) -> list[Use]:
     return found
 
 
-def memory_home(ws: Workspace) -> dict[str, str]:
-    """The parameters of IN_MEMORY_HOME. An agent may have gone through a symlink, or not."""
-    return {"root": f"{ws.store.root}/", "given": f"{ws.settings.paths.memory}/"}
-
-
 def _new_reads(after: Aftermath, stage: str) -> dict[str, list[date]]:
-    ws, progress = after.ws, Progress(after.ws.db, stage)
-    rows = ws.db.execute(
-        f"""SELECT id, path, time FROM reads
-            WHERE {IN_MEMORY_HOME} AND time <= :horizon AND {progress.open_condition("reads.id")}""",
-        {**memory_home(ws), "horizon": ws.horizon},
-    ).fetchall()
-    after.questions.deal_with(progress, [row["id"] for row in rows])
-    days = defaultdict(list)
-    for row in rows:
-        with suppress(Unusable):
-            days[ws.store.locate(row["path"])].append(ws.clock.day(row["time"]))
-    return days
+    progress = Progress(after.ws.db, stage)
+    reads = reads_by_path(after.ws, progress.open_condition("reads.id"))
+    after.questions.deal_with(progress, [read.id for its_reads in reads.values() for read in its_reads])
+    return {path: [read.day for read in its_reads] for path, its_reads in reads.items()}
 
 
 def count_reads(after: Aftermath) -> Iterator[Item]:
+    draft, store = after.draft, after.ws.store
     by_note: dict[str, list[date]] = defaultdict(list)
     for path, days in _new_reads(after, "usage").items():
-        by_note[path if after.draft.exists(path) else live_path(path)] += days
+        by_note[path if draft.exists(path) else store.live_path(path)] += days
     for path, days in by_note.items():
-        if role_of(path) in TOPICS and after.draft.exists(path) and not after.draft.is_profile(path):
-            yield Item("stamp", path, fields=_counters(path, days, after.draft), bookkeeping=True)
+        layout, text = store.layout(path), draft.text(path)
+        if layout.counts_its_own_reads:
+            days = [day for day in days if day > (as_date(fields_of(text).get("last_accessed")) or date.min)]
+        is_counted = layout.keeps_counters and store.role(path) in TOPICS and not layout.is_kept(text)
+        if days and is_counted and draft.exists(path) and not draft.is_profile(path):
+            yield Item("stamp", path, fields=_counters(path, days, draft), bookkeeping=True)
 
 
 def _counters(path: str, days: list[date], draft: Draft) -> dict[str, str | int]:
@@ -118,30 +115,34 @@ def _counters(path: str, days: list[date], draft: Draft) -> dict[str, str | int]
 
 def bring_back(messages: list[Message], after: Aftermath) -> Iterator[Item]:
     """An archived note that an agent has read, and the faded card of a project that is worked on again."""
-    ws, draft = after.ws, after.draft
+    ws, draft, store = after.ws, after.draft, after.ws.store
     recently = ws.clock.today() - timedelta(ws.settings.memory.fade_days)
     used = {path: (max(days), "An agent read it.") for path, days in _new_reads(after, "revival").items()}
     for project, time in {ws.projects.name(message.project): message.time for message in messages}.items():
-        if _has_faded(card := card_file(project), ws):
-            used[f"archive/{card}"] = (ws.clock.day(time), "Its project is active again.")
+        if _has_faded(card := store.place(card_file(project)), ws):
+            used[store.archive_of(card)] = (ws.clock.day(time), "Its project is active again.")
     for path, (day, reason) in used.items():
-        home = live_path(path)
-        if role_of(path) is Role.ARCHIVE and role_of(home) in TOPICS and day >= recently and draft.exists(path):
-            yield _restore(path, day, reason)
+        if (
+            store.role(path) is Role.ARCHIVE
+            and store.live_role(path) in TOPICS
+            and day >= recently
+            and draft.exists(path)
+        ):
+            yield _restore(path, day, reason, ws)
 
 
 def with_revivals(items: list[Item], ws: Workspace, draft: Draft) -> list[Item]:
     """News on the subject of a faded note brings that note back, instead of starting its twin."""
     homes = dict.fromkeys(item.path for item in items if item.action == "add" and not item.malformed)
-    faded = [path for path in homes if _has_faded(path, ws) and draft.exists(f"archive/{path}")]
-    return [_restore(f"archive/{path}", ws.clock.today(), "Its subject came up again.") for path in faded] + items
+    faded = filter(draft.exists, (ws.store.archive_of(path) for path in homes if _has_faded(path, ws)))
+    return [_restore(path, ws.clock.today(), "Its subject came up again.", ws) for path in faded] + items
 
 
 def _has_faded(path: str, ws: Workspace) -> bool:
-    records = ws.ledger.in_effect(path) if role_of(path) in TOPICS else []
+    records = ws.ledger.in_effect(path) if ws.store.role(path) in TOPICS else []
     return any(record.item.action == "archive" and record.item.bookkeeping for record in records)
 
 
-def _restore(path: str, day: date, reason: str) -> Item:
+def _restore(path: str, day: date, reason: str, ws: Workspace) -> Item:
     fields: dict[str, str | int] = {"last_accessed": str(day)}
-    return Item("restore", path, proposed=live_path(path), reason=reason, fields=fields, bookkeeping=True)
+    return Item("restore", path, proposed=ws.store.live_path(path), reason=reason, fields=fields, bookkeeping=True)

@@ -1,26 +1,30 @@
 """What a model is shown of memory. It has a fixed size, however many notes there are."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import cached_property
 from itertools import zip_longest
-from pathlib import PurePosixPath
 from typing import Any
 
 from msgspec import Struct
 
+from repaso.files import tidy_path
 from repaso.memory import markdown
 from repaso.memory.draft import Draft
-from repaso.memory.layout import PROFILE, RELATED, STORY, TOPICS, WORKING, Role, card_file, role_of
-from repaso.memory.pointers import live_path, pointer_lines
+from repaso.memory.header import fields_of
+from repaso.memory.layout import PROFILE, RELATED, STORY, TOPICS, Role, card_file
+from repaso.memory.layouts import OWN
+from repaso.memory.pointers import pointer_lines
 from repaso.memory.store import Unusable
 from repaso.models.backend import Tier
 from repaso.models.prompts import build_request, size_of
 from repaso.proposals.edits import shown_body
 from repaso.proposals.questions import Batch, pack
 from repaso.proposals.workspace import Workspace
+from repaso.redaction import redact
 from repaso.search.index import NoteIndex
-from repaso.words import content_words, stems
+from repaso.words import content_words, readable, stems
 
 Json = dict[str, Any]
 
@@ -55,20 +59,33 @@ def within(values: Iterable[Any], room: int) -> list[Any]:
 
 class View:
     def __init__(self, ws: Workspace) -> None:
+        self._ws, self._store = ws, ws.store
         self.draft = Draft(ws.store)
         self.index = NoteIndex(ws.db, self.draft)
+        self.profile = [ws.store.place(name) for name in PROFILE]
+        self.working = ws.store.home.working
+        self._projects = {layout: ws.project_of(layout.working) for layout in ws.store.others}
+
+    def is_for(self, project: str, path: str) -> bool:
+        """Whether words that were said in this project may go there."""
+        return self._projects.get(self._store.layout(path), "") in ("", project)
+
+    def card(self, project: str) -> str:
+        return project and self._store.place(card_file(project))
 
     def around(self, subjects: Sequence[str], project: str, room: int) -> Json:
         """The profile, working memory, this project's card, and the notes that bear most on these texts."""
 
         def in_scope(path: str) -> bool:
-            return role_of(path) is not Role.CARD
+            is_a_card = self._store.role(path) is Role.CARD and self._store.layout(path).name == OWN
+            return not is_a_card and self.is_for(project, path)
 
         # Each subject gets its best match before any gets its second, so that one long topic cannot crowd out the rest.
         searches = [" ".join(subjects), *sorted(subjects, key=len)[-_SEARCHES:]]
-        ranks = zip_longest(*(self.index.relevant(text, NOTES_SHOWN * 2) for text in searches))
-        relevant = [path for path in dict.fromkeys(path for rank in ranks for path in rank) if path and in_scope(path)]
-        fixed = [*PROFILE, WORKING, *[card_file(project)] * bool(project)]
+        depth = NOTES_SHOWN * (2 + len(set(self._projects.values()) - {""}))
+        ranks = zip_longest(*(filter(in_scope, self.index.relevant(text, depth)) for text in searches))
+        relevant = [path for path in dict.fromkeys(path for rank in ranks for path in rank) if path]
+        fixed = [*self.profile, self.working, *[self.card(project)] * bool(project)]
         files = self.files([*fixed, *relevant[:NOTES_SHOWN]], " ".join(subjects), room - NAME_CHARACTERS)
         return {
             "files": files,
@@ -81,47 +98,62 @@ class View:
             return self.draft.store.locate(given)
         return ""
 
-    def namesake(self, path: str) -> str:
-        """The note that a new one would be the twin of by its name, in any folder or the archive; else the path."""
-        return path if self.draft.exists(path) else self._by_name.get(_name(path), path)
+    def namesake(self, path: str, project: str) -> str:
+        """The note that a new one would be the twin of by its name, in any store or the archive; else the path."""
+        twins = [] if self.draft.exists(path) else self._by_name.get(self._name(path), [])
+        return next((twin for twin in reversed(twins) if self.is_for(project, twin)), path)
 
     @cached_property
-    def _by_name(self) -> dict[tuple[Role, frozenset[str]], str]:
-        paths = [*map(live_path, self.draft.paths({Role.ARCHIVE})), *self.draft.paths(TOPICS)]
-        return {name: path for path in paths if (name := _name(path))[1]}
+    def _by_name(self) -> dict[tuple[Role, frozenset[str]], list[str]]:
+        found = defaultdict(list)
+        for path in [*map(self._store.live_path, self.draft.paths({Role.ARCHIVE})), *self.draft.paths(TOPICS)]:
+            if (name := self._name(path))[1]:
+                found[name].append(path)
+        return found
+
+    def _name(self, path: str) -> tuple[Role, frozenset[str]]:
+        # Whole words: stems would take notes/production.md for notes/products.md.
+        words = content_words(self._store.layout(path).default_title(path))
+        return self._store.role(path), frozenset(word.removesuffix("s") for word in words)
 
     def names(self, paths: Iterable[str], shown: Sequence[Json] = ()) -> list[str]:
         taken = {file["path"] for file in shown}
-        return within((path for path in dict.fromkeys(paths) if path not in taken), NAME_CHARACTERS)
+        return within((name for name in map(tidy_path, dict.fromkeys(paths)) if name not in taken), NAME_CHARACTERS)
 
     def files(self, paths: Iterable[str], subject: str, room: int, each: int = NOTE_CHARACTERS) -> list[Json]:
         """Those that say something, as many as fit. A long one is cut down to its lines on the subject."""
         shown, whole = [], room
         for path in dict.fromkeys(paths):
             if markdown.statements(text := self.text(path)):
-                limit = min(whole // 4 if role_of(path) is Role.PROFILE else each, room - size_of(path) - 100)
-                file = {"path": path, "text": _cut(text, subject, limit)}
+                file = {"path": tidy_path(path), **self._about(path)}
+                limit = min(whole // 4 if path in self.profile else each, room - size_of(file) - 90)
+                file["text"] = _cut(text, subject, limit)
                 if limit > 200 and size_of(file) <= room:
                     shown.append(file)
                     room -= size_of(file)
         return shown
 
+    def _about(self, path: str) -> Json:
+        """What the path does not tell, in a layout that the prompts do not describe."""
+        if (layout := self._store.layout(path)).name == OWN:
+            return {}
+        about = {
+            "kind": str(self._store.role(path)),
+            "store": "" if layout.is_home else layout.title,
+            "project": self._projects.get(layout, ""),
+            "description": redact(readable(str(fields_of(self.draft.text(path)).get("description") or ""))),
+        }
+        return {name: value for name, value in about.items() if value}
+
     def text(self, path: str) -> str:
         """Without frontmatter, pointers and stories, which code looks after."""
         text = shown_body(self.draft.text(path)) + "\n"
-        for title in (STORY, RELATED) if role_of(path) in TOPICS else ():
+        for title in (STORY, RELATED) if self._store.role(path) in TOPICS else ():
             if found := markdown.find_section(text, title):
                 text = text[: found[0].start] + text[found[1] :]
-        for line in pointer_lines(path, text).values() if path == WORKING else ():
+        for line in pointer_lines(path, text).values() if path == self.working else ():
             text = text.replace(line, "")
         return text.strip()
-
-
-def _name(path: str) -> tuple[Role, frozenset[str]]:
-    file = PurePosixPath(path)
-    # Whole words: stems would take notes/production.md for notes/products.md.
-    words = content_words(file.parent.name if file.stem.lower() == "skill" else file.stem)
-    return role_of(path), frozenset(word.removesuffix("s") for word in words)
 
 
 def _cut(text: str, subject: str, limit: int) -> str:

@@ -11,7 +11,7 @@ from repaso.cycles.profile import with_room_made
 from repaso.cycles.rounds import next_rounds
 from repaso.cycles.talk import lots
 from repaso.cycles.view import Task, View
-from repaso.memory.layout import PROFILE, TOPICS, WORKING, card_file, role_of
+from repaso.memory.layout import TOPICS
 from repaso.memory.markdown import statements
 from repaso.proposals.questions import Batch, Questions
 from repaso.proposals.verify import Proposal
@@ -38,7 +38,7 @@ def _review(ws: Workspace, questions: Questions, view: View) -> Iterator[Batch]:
     for lot in lots(conversations, ws, task.input_room, with_accounts=False):
         material = {
             "project": lot.project,
-            "card": lot.project and card_file(lot.project),
+            "card": view.card(lot.project),
             **view.around(lot.words, lot.project, task.files_room),
             "observations": observations.shown_observations(" ".join(lot.words), lot.project, ws, task.lists_room // 3),
             "proposed_before": shown_produced(lot.messages, ws, task.lists_room * 2 // 3),
@@ -51,18 +51,19 @@ def _tidy(ws: Workspace, questions: Questions, view: View) -> Iterator[Batch]:
     task, limit = Task(ws, "tidy", Changes), ws.settings.memory.note_lines
 
     def is_overgrown(path: str) -> bool:
-        return role_of(path) in TOPICS and len(statements(view.text(path))) > limit
+        is_ours = ws.store.role(path) in TOPICS and ws.store.layout(path).is_home
+        return is_ours and len(statements(view.text(path))) > limit
 
     for round in next_rounds(questions.progress("tidy"), view, ws, most=1, one_at_a_time=is_overgrown):
         overgrown = [path for path in round.paths if is_overgrown(path)][:1]
         files = view.files(overgrown, "", task.files_room, each=task.files_room)
         files += view.files(
-            [p for p in (*PROFILE, WORKING, *round.paths) if p not in overgrown], "", task.input_room - 1_000
+            [p for p in (*view.profile, view.working, *round.paths) if p not in overgrown], "", task.input_room - 1_000
         )
         material = {
             "files": files,
             "overgrown": overgrown,
             "other_notes": view.names(view.draft.paths(TOPICS), files),
-            "proposed_before": shown_produced([file["path"] for file in files], ws, task.lists_room),
+            "proposed_before": shown_produced([view.path(file["path"]) for file in files], ws, task.lists_room),
         }
         yield task.batch(material, round.subjects)

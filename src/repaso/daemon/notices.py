@@ -7,6 +7,7 @@ from repaso.clock import Clock, stamp
 from repaso.daemon.desktop import send
 from repaso.language import t, tn
 from repaso.memory.layout import REMINDERS
+from repaso.memory.layouts import home_layout
 from repaso.memory.reminders import due_on, read_reminders
 from repaso.places import read_text
 from repaso.redaction import redact
@@ -29,7 +30,7 @@ _WAITING_CHANGES = """SELECT min(id) FROM items WHERE status = 'queued'
 class Notices:
     def __init__(self, db: Database, settings: Settings) -> None:
         self._db, self._wanted = db, settings.interface.notifications
-        self._reminders = settings.paths.memory / REMINDERS
+        self._reminders = settings.paths.memory / home_layout(settings.paths.memory).place(REMINDERS)
         self._unseen_at: datetime | None = None
 
     def tick(self, clock: Clock) -> None:

@@ -12,7 +12,7 @@ from repaso.conversations.message import Message
 from repaso.conversations.projects import root_of
 from repaso.files import tidy_path
 from repaso.mcp_server.paging import page_of, pages
-from repaso.memory.layout import Role, role_of
+from repaso.memory.layout import Role
 from repaso.memory.store import Unusable
 from repaso.places import read_text
 from repaso.proposals.workspace import Workspace
@@ -72,7 +72,7 @@ def _shown_hit(hit: Hit, query: str, holds: Holds, ws: Workspace) -> str:
     if hit.message:
         place = _heading(hit.message, holds, ws)
     else:
-        is_held = role_of(path.removeprefix("archive/")) is Role.DAY and holds.cover_entry(hit.text)
+        is_held = ws.store.live_role(path) is Role.DAY and holds.is_unapproved(hit.text)
         place = f"{tidy_path(path)} line {hit.line}, {hit.day or 'undated'}" + _HELD * is_held
     labels = f", project {hit.project}" * bool(hit.project) + " [superseded or archived]" * hit.superseded
     return visible(f"- {place}{labels}\n  {excerpt(hit.text, query[:HIT_CHARACTERS], HIT_CHARACTERS)}")
@@ -98,8 +98,8 @@ def read(
     if not (file := ws.store.root / name).is_file():
         raise ToolError(f"There is no {clip(name, 200)}. Find its present name with `search`.")
     lines, holds = read_text(file).split("\n"), Holds(ws)
-    if role_of(name.removeprefix("archive/")) is Role.DAY:
-        lines = [line + _HELD * holds.cover_entry(line) for line in lines]
+    if ws.store.live_role(name) is Role.DAY:
+        lines = [line + _HELD * holds.is_unapproved(line) for line in lines]
     text = page_of(redact("\n".join(lines)) or "(It is empty, or is no text file under 2 MB.)", page)
     count_as_used(ws, [name], Reader.AGENT)
     return text
@@ -108,7 +108,7 @@ def read(
 def _reachable(given: str, ws: Workspace) -> str:
     """Its path from the memory home, or in full for a project's file."""
     with suppress(Unusable):
-        if role_of(name := ws.store.locate(given)) is not Role.OTHER:
+        if ws.store.role(name := ws.store.locate(given)) is not Role.OTHER:
             return name
     roots = {str(root_of(folder)) for folder in known_projects(ws)}
     documents = project_documents({root: "" for root in roots if not ws.exclusions.cover("", "", root)})

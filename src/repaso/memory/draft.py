@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from repaso.memory.header import fields_of
-from repaso.memory.layout import TOPICS, Role, marks_itself_profile, role_of
+from repaso.memory.layout import TOPICS, Role, marks_itself_profile
 from repaso.memory.links import Link, link_name, links_in
 from repaso.memory.store import Store, Unusable
 
@@ -46,7 +46,14 @@ class Draft:
         return ""
 
     def paths(self, roles: Collection[Role]) -> list[str]:
-        return sorted(path for path in self._files if role_of(path) in roles)
+        return sorted(path for path in self._files if self.store.role(path) in roles)
+
+    def standard(self, name: str) -> str:
+        """The text of one of the home's files, by its standard name."""
+        return self.store.home.part(name, self.text(self.store.place(name)))
+
+    def notes_in(self, folder: str) -> int:
+        return sum(self.store.role(path) in TOPICS for path in self._files if path.rpartition("/")[0] == folder)
 
     def exists(self, path: str) -> bool:
         return self._texts[path] is not None if path in self._texts else self.store.exists(path)
@@ -86,12 +93,13 @@ class Draft:
             raise
 
     def is_profile(self, path: str) -> bool:
-        return role_of(path) is Role.PROFILE or path in self._part_of_profile or marks_itself_profile(self.text(path))
+        by_place = self.store.layout(path).is_profile(path) or path in self._part_of_profile
+        return by_place or marks_itself_profile(self.text(path))
 
     @cached_property
     def _part_of_profile(self) -> set[str]:
         """Files that a profile file leads to by a symlink or an `@import`, however many hops away."""
-        reached = [path for path in (*self._files, *self.symlinks) if role_of(path) is Role.PROFILE]
+        reached = [path for path in (*self._files, *self.symlinks) if self.store.role(path) is Role.PROFILE]
         for path in reached:
             folder = self.store.root / posixpath.dirname(path)
             imports = [name.rstrip(".,;:)") for name in re.findall(r"(?<![\w`])@(\S+)", self.text(path))]
@@ -105,7 +113,8 @@ class Draft:
         if not link.by_name:
             return link.target == path
         name = link.target.lower().removesuffix(".md")
-        return f"/{path.lower()}".endswith(f"/{name}.md") or name == self._given_name(path)
+        is_near = self.store.layout(link.source) is self.store.layout(path)
+        return is_near and (f"/{path.lower()}".endswith(f"/{name}.md") or name == self.given_name(path).lower())
 
     def dangles(self, link: Link) -> bool:
         if link.by_name:
@@ -118,7 +127,7 @@ class Draft:
             self._mentions = defaultdict(set)
             for source in self._files:
                 self._note_mentions(source, self.text(source))
-        sources = self._mentions[link_name(path)] | self._mentions[self._given_name(path)]
+        sources = self._mentions[link_name(path)] | self._mentions[self.given_name(path).lower()]
         return sorted(sources & self._files - {path})
 
     def _note_mentions(self, source: str, text: str) -> None:
@@ -126,5 +135,5 @@ class Draft:
             for link in links_in(source, text):
                 self._mentions[link_name(link.target)].add(source)
 
-    def _given_name(self, path: str) -> str:
-        return str(fields_of(self.text(path)).get("name", "")).lower() if role_of(path) in TOPICS else ""
+    def given_name(self, path: str) -> str:
+        return str(fields_of(self.text(path)).get("name") or "") if self.store.role(path) in TOPICS else ""

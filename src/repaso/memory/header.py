@@ -46,15 +46,25 @@ def _fields_by_line(header: str) -> list[tuple[str, str]]:
     return [(name, value.split(" #")[0].strip("\"' ")) for name, value in _FIELD.findall(header)]
 
 
+def is_readable(text: str) -> bool:
+    """Whether the file has frontmatter, and any YAML parser could read it."""
+    return bool(header := split_header(text)[0].removeprefix(BOM)) and _as_yaml(header) is not None
+
+
 @lru_cache(maxsize=20_000)
-def _parse(header: str) -> Mapping[str, Any]:
+def _as_yaml(header: str) -> dict[str, Any] | None:
     # Imported late: wake needs the rest of this file, and has no time for these.
     import frontmatter
     import yaml
 
     try:
-        fields: dict[str, Any] = frontmatter.parse(header)[0]
+        return frontmatter.parse(header)[0]
     except (yaml.YAMLError, ValueError, TypeError, RecursionError):
+        return None
+
+
+def _parse(header: str) -> Mapping[str, Any]:
+    if (fields := _as_yaml(header)) is None:
         # An unquoted colon breaks YAML, and `pinned: true` on the next line must still protect the note.
         return dict(_fields_by_line(header))
     nested = fields.get("metadata")

@@ -23,6 +23,7 @@ class Link:
     target: str  # A path from the store's root, or for a wikilink the name.
     anchor: str = ""
     by_name: bool = False
+    source: str = ""  # Of a wikilink, which names a note of its own store.
 
 
 @lru_cache(maxsize=20_000)
@@ -31,7 +32,7 @@ def links_in(path: str, text: str) -> tuple[Link, ...]:
     found = []
     for match in _CODE_OR_LINK.finditer(text) if "[" in text else ():
         if name := match["name"]:
-            found.append(Link(*match.span(), match["alias"] or name, name.strip(), by_name=True))
+            found.append(Link(*match.span(), match["alias"] or name, name.strip(), by_name=True, source=path))
         elif (target := match["spaced"] or match["target"]) and not re.match(r"[#/~]|[\w+.-]+:", target):
             file, mark, anchor = target.partition("#")
             whole = posixpath.normpath(posixpath.join(posixpath.dirname(path), unquote(file)))
@@ -45,7 +46,7 @@ def link_name(path: str) -> str:
 
 
 def link_to(source: str, target: str, label: str, anchor: str = "") -> str:
-    relative = posixpath.relpath("/" + target, "/" + posixpath.dirname(source))
+    relative = posixpath.relpath(posixpath.join("/", target), posixpath.join("/", posixpath.dirname(source)))
     address = re.sub(r"[\s()<>%#]", lambda special: quote(special[0]), relative)
     return "[" + re.sub(r"(?<!\\)([\[\]])", r"\\\1", label) + f"]({address}{anchor})"
 

@@ -17,6 +17,7 @@ BULLET = re.compile(r"[ \t]*(?:[-*+]|\d+[.)])[ \t]+")
 # Digits, and the Latin, Greek and Cyrillic letters: other scripts may put no space between words.
 _LETTER = "[0-9A-Za-zÀ-ÖØ-öø-\u052f]"
 _SPACES = " \u00a0\u202f"
+_CLOSING_REMARK = re.compile(r"\n[ \t\r]*\n(?:---+|\*\*\*+)\s*\n(?![-*+] |#)\S[^\n]*\s*\Z")
 _BLOCKS = MarkdownIt("commonmark").disable("inline")
 
 
@@ -99,7 +100,7 @@ def find_section(text: str, title: str) -> tuple[Heading, int] | None:
     # The file's title may be the same word as one of its sections; the section is meant.
     for n, heading in sorted(enumerate(found), key=lambda pair: pair[1].level == 1):
         if fold(squash(heading.title)) == fold(squash(title.lstrip("# "))):
-            return heading, found[n + 1].start if n + 1 < len(found) else len(text)
+            return heading, found[n + 1].start if n + 1 < len(found) else max(_end(text, ()), heading.end)
     return None
 
 
@@ -117,9 +118,13 @@ def with_section(text: str, title: str, first: bool = False, footer: Collection[
 
 
 def _end(text: str, footer: Collection[str]) -> int:
-    """Where the text ends, leaving out any closing sections with these titles."""
+    """Where the text ends, leaving out a closing remark, or any closing sections with these titles."""
     closing = list(takewhile(lambda heading: heading.level > 1 and heading.title in footer, reversed(headings(text))))
-    return closing[-1].start if closing else len(text)
+    if closing:
+        return closing[-1].start
+    # A line below a closing rule speaks of the whole file.
+    remark = _CLOSING_REMARK.search(text, max(len(split_header(text)[0]), len(text) - 1_000))
+    return remark.start() if remark else len(text)
 
 
 def without_empty_section(text: str, title: str) -> str:

@@ -3,8 +3,12 @@
 from collections import Counter
 from difflib import SequenceMatcher
 
-from repaso.memory.header import newline_of
+from repaso.memory.header import body_of, newline_of
 from repaso.memory.markdown import lines_of
+from repaso.words import stems
+
+# With this share of its words elsewhere, a line counts as carried over.
+REWORDED_SHARE = 0.7
 
 
 def _bare(text: str) -> list[str]:
@@ -56,3 +60,24 @@ def already_made(old: str, new: str, now: str) -> bool:
     before, after, present = (Counter(line for line in _bare(text) if line.strip()) for text in (old, new, now))
     added, taken = after - before, before - after
     return all(present[line] >= after[line] for line in added) and all(present[line] <= after[line] for line in taken)
+
+
+def with_lost_lines(earlier: str, now: str) -> str:
+    """`now`, with each line of the earlier version that it lacks put back where it stood."""
+    old, result, newline = _bare(earlier), lines_of(now), newline_of(now)
+    lost = set(lost_lines(earlier, now))
+    for _, start, end, at, _ in reversed(SequenceMatcher(None, old, _bare(now), autojunk=False).get_opcodes()):
+        if lost.intersection(old[start:end]):
+            if at and not result[at - 1].endswith("\n"):
+                result[at - 1] += newline
+            result[at:at] = [line + newline for line in old[start:end] if line in lost or not line.strip()]
+    return "".join(result)
+
+
+def lost_lines(earlier: str, now: str) -> list[str]:
+    """Those of the body that are gone. One that was only reworded or wrapped anew is not."""
+    present = set(_bare(now))
+    added = "\n".join(present - set(_bare(earlier)))
+    missing = [line for line in _bare(body_of(earlier)) if line.strip() and line not in present]
+    kept = stems(added)
+    return [line for line in missing if len(stems(line) & kept) < REWORDED_SHARE * max(len(stems(line)), 1)]

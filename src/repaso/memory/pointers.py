@@ -1,60 +1,94 @@
-"""Keeps notes findable: a pointer in MEMORY.md or in a topic index for each, and no link left dangling."""
+"""Keeps notes findable: a pointer in the first index or in a topic's for each, and no link left dangling."""
 
-import re
+import posixpath
 from collections.abc import Callable
 
 from repaso.memory import markdown
 from repaso.memory.draft import Draft
-from repaso.memory.layout import POINTERS, RELATED, TOPICS, WORKING, Role, default_title, index_for, role_of
-from repaso.memory.links import Link, link_to, links_in, moved_text, rewrite_links
+from repaso.memory.header import fields_of
+from repaso.memory.layout import LISTINGS, RELATED, TOPICS, WORKING, Role
+from repaso.memory.layouts.base import Listed
+from repaso.memory.links import Link, link_to, links_in, moved_text, rewrite_links, without_links
+from repaso.words import readable, squash
 
 
-def title(draft: Draft, path: str) -> str:
-    return markdown.title_of(draft.text(path)) or default_title(path)
+def summary_of(text: str) -> str:
+    fields = fields_of(text)
+    stated = fields.get("description") or fields.get("summary") or next(iter(markdown.statements(text)), "")
+    return squash(without_links(readable(str(stated))))
+
+
+def listed(draft: Draft, source: str, path: str) -> Listed:
+    text = draft.text(path)
+    title = markdown.title_of(text) or draft.store.layout(path).default_title(path)
+    return Listed(path, title, summary_of(text), link_to(source, path, title), draft.given_name(path))
 
 
 def listed_in(draft: Draft, index: str) -> set[str]:
     return {link.target for link in links_in(index, draft.text(index))}
 
 
+def links_to(draft: Draft, source: str, path: str) -> bool:
+    return any(draft.leads_to(link, path) for link in links_in(source, draft.text(source)))
+
+
+def index_for(draft: Draft, path: str) -> str:
+    """Empty where the layout asks for none, or not yet."""
+    layout = draft.store.layout(path)
+    index = layout.index_for(path)
+    if not index or index == layout.working or draft.exists(index):
+        return index
+    return index * layout.starts_index(draft.notes_in(posixpath.dirname(path)))
+
+
 def is_indexed(draft: Draft, path: str) -> bool:
-    def lists(index: str) -> bool:
-        return any(draft.leads_to(link, path) for link in links_in(index, draft.text(index)))
+    first, index = draft.store.layout(path).working, index_for(draft, path)
+    if not index or links_to(draft, first, path):
+        return True
+    return index != first and links_to(draft, index, path) and is_indexed(draft, index)
 
-    index = index_for(path)
-    return lists(WORKING) or (index != WORKING and lists(index) and is_indexed(draft, index))
 
-
-def add_pointers(draft: Draft, index: str, lines: list[str]) -> None:
-    text = draft.read(index) or f"# {default_title(index)}\n"
-    if index == WORKING:
-        text = markdown.with_section(text, POINTERS)
-    draft.write(index, markdown.append(text, "\n".join(lines), POINTERS * (index == WORKING)), essential=False)
-    if index != WORKING:
+def add_pointers(draft: Draft, index: str, lines: dict[str, str]) -> None:
+    """`lines` has the line for each path."""
+    layout = draft.store.layout(index)
+    text = before = draft.read(index) or f"# {layout.default_title(index)}\n"
+    sections: dict[str, list[str]] = {}
+    for path, line in lines.items():
+        sections.setdefault(layout.index_section(index, before, path), []).append(line)
+    for section, its_lines in sections.items():
+        text = markdown.append(markdown.with_section(text, section) if section else text, "\n".join(its_lines), section)
+    draft.write(index, layout.tidied_index(before, text), essential=False)
+    if index != layout.working:
         ensure_indexed(draft, index)
 
 
 def pointer(draft: Draft, index: str, path: str) -> str:
-    return "- " + link_to(index, path, title(draft, path))
+    return draft.store.layout(index).index_line(listed(draft, index, path))
+
+
+def first_index_lines(draft: Draft) -> int:
+    home = draft.store.home
+    return home.part(WORKING, draft.text(home.working)).count("\n")
 
 
 def ensure_indexed(draft: Draft, path: str, working_lines: int = 0) -> None:
-    """Gives the note a pointer if it has none: in MEMORY.md while that has fewer lines than this."""
-    if not is_indexed(draft, path):
-        index = index_for(path)
-        if path in listed_in(draft, index):
-            ensure_indexed(draft, index)
-        else:
-            index = WORKING if draft.text(WORKING).count("\n") < working_lines else index
-            add_pointers(draft, index, [pointer(draft, index, path)])
+    """Gives the note a pointer if it has none: in the home's first index while that has fewer lines than this."""
+    if is_indexed(draft, path):
+        return
+    layout, index = draft.store.layout(path), index_for(draft, path)
+    if path in listed_in(draft, index):
+        ensure_indexed(draft, index)
+    else:
+        index = layout.working if layout.is_home and first_index_lines(draft) < working_lines else index
+        add_pointers(draft, index, {path: pointer(draft, index, path)})
 
 
 def pointer_lines(index: str, text: str) -> dict[str, str]:
-    """The list lines that open with their only link, by its target."""
+    """The list lines that open with their only link, by its target. A [[wikilink]] in the remark does not count."""
     found = {}
     for line in markdown.lines_of(text):
         bullet, links = markdown.BULLET.match(line), links_in(index, line)
-        if bullet and len(links) == 1 and links[0].start == bullet.end():
+        if bullet and links and links[0].start == bullet.end() and all(link.by_name for link in links[1:]):
             found[links[0].target] = line
     return found
 
@@ -68,7 +102,8 @@ def take_pointers(draft: Draft, index: str, wanted: Callable[[Link], bool]) -> d
     )
     if taken:
         doomed = set(taken.values())
-        draft.write(index, "".join(line for line in markdown.lines_of(text) if line not in doomed), essential=False)
+        left = "".join(line for line in markdown.lines_of(text) if line not in doomed)
+        draft.write(index, draft.store.layout(index).tidied_index(text, left), essential=False)
     return taken
 
 
@@ -77,23 +112,25 @@ def move_note(draft: Draft, old: str, new: str, working_lines: int = 0) -> None:
     draft.write(new, moved_text(draft.read(old) or "", old, new), mode=draft.store.mode(old))
     redirect_links(draft, old, new)
     draft.write(old, None)
-    if role_of(new) in TOPICS:
+    if draft.store.role(new) in TOPICS:
         ensure_indexed(draft, new, working_lines)
 
 
 def redirect_links(draft: Draft, old: str, new: str | None) -> None:
     """Points the links to `old` at `new`, or with None turns them into plain text."""
+    store, layout = draft.store, draft.store.layout(old)
     for source in draft.mentioning(old):
-        if source == new or role_of(source) is Role.THEIRS:
+        if source == new or store.role(source) is Role.THEIRS:
             continue
-        if role_of(source) in (Role.WORKING, Role.INDEX) and (new is None or role_of(new) is Role.ARCHIVE):
+        is_listing = store.role(source) in LISTINGS or source == layout.working
+        if is_listing and (new is None or store.role(new) is Role.ARCHIVE):
             take_pointers(draft, source, lambda link: draft.leads_to(link, old))
         elif new is None and (line := _related_line(draft, source, old)):
             text = markdown.without_empty_section(draft.text(source).replace(line, "", 1), RELATED)
             draft.write(source, text, essential=False)
 
         def mended(link: Link, source: str = source) -> str | None:
-            if not draft.leads_to(link, old):
+            if not draft.leads_to(link, old) or (new and layout.links_follow_names and draft.leads_to(link, new)):
                 return None
             return link_to(source, new, link.label, link.anchor) if new else link.label
 
@@ -102,8 +139,10 @@ def redirect_links(draft: Draft, old: str, new: str | None) -> None:
 
 def _related_line(draft: Draft, source: str, target: str) -> str:
     """The line under Related that is nothing but a link to the target."""
-    line = pointer_lines(source, markdown.section_text(draft.text(source), RELATED)).get(target, "")
-    return line if line and links_in(source, line)[0].end == len(line.rstrip()) else ""
+    for line in pointer_lines(source, markdown.section_text(draft.text(source), RELATED)).values():
+        if draft.leads_to(link := links_in(source, line)[0], target) and link.end == len(line.rstrip()):
+            return line
+    return ""
 
 
 def says_nothing(path: str, text: str) -> bool:
@@ -114,12 +153,9 @@ def says_nothing(path: str, text: str) -> bool:
 
 def archive_path(draft: Draft, path: str) -> str:
     """A free name in the archive: an earlier note of the same name is never overwritten."""
-    candidate, copy = f"archive/{path}", 1
+    first = candidate = draft.store.archive_of(path)
+    copy = 1
     while draft.exists(candidate):
         copy += 1
-        candidate = f"archive/{path[:-3]}~{copy}.md"
+        candidate = f"{first[:-3]}~{copy}.md"
     return candidate
-
-
-def live_path(archived: str) -> str:
-    return re.sub(r"~\d+\.md$", ".md", archived.removeprefix("archive/"))

@@ -65,6 +65,7 @@ class GitRepository(Repository):
     def __init__(self, root: Path, db: Database) -> None:
         self._root = root
         self._db = db
+        self._began = "git-began"
 
     def create(self) -> None:
         self._root.mkdir(parents=True, exist_ok=True, mode=0o700)
@@ -114,16 +115,16 @@ class GitRepository(Repository):
     @contextmanager
     def _recorded(self) -> Iterator[None]:
         """Notes when a command that takes locks began. The note outlives only a run that was killed."""
-        keep_fact(self._db, "git-began", str(time.time()))
+        keep_fact(self._db, self._began, str(time.time()))
         try:
             yield
         except RepasoError:
-            keep_fact(self._db, "git-began", None)
+            keep_fact(self._db, self._began, None)
             raise
-        keep_fact(self._db, "git-began", None)
+        keep_fact(self._db, self._began, None)
 
     def _clear_own_locks(self) -> None:
-        if (began := recall_fact(self._db, "git-began")) is None:
+        if (began := recall_fact(self._db, self._began)) is None:
             return
         folder = self._git_folder()
         locks = [*folder.glob("*.lock"), *folder.glob("refs/heads/**/*.lock")]
@@ -132,7 +133,7 @@ class GitRepository(Repository):
         for lock in locks:
             if lock.exists() and -1 <= lock.stat().st_mtime - float(began) <= LOCKING_SECONDS:
                 lock.unlink(missing_ok=True)
-        keep_fact(self._db, "git-began", None)
+        keep_fact(self._db, self._began, None)
 
     def _git(self, *arguments: str, config: tuple[str, ...] = ()) -> str:
         try:

@@ -1,26 +1,27 @@
-"""A folder of memory files, read and written without changing a byte in passing."""
+"""The memory's files, in every store, read and written without changing a byte in passing."""
 
 import errno
 import os
-import re
 import stat
-import unicodedata
-from pathlib import Path
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
 
-from repaso.errors import RepasoError
 from repaso.files import tidy_path, write_atomically
-from repaso.memory.layout import USUAL_SPELLING, Role, role_of
+from repaso.memory import adopted
+from repaso.memory.layout import Role
+from repaso.memory.layouts import home_layout
+from repaso.memory.layouts.base import Layout
+from repaso.memory.paths import Paths, Unusable
 from repaso.memory.repository import Repository
-from repaso.words import readable
+
+if TYPE_CHECKING:
+    from repaso.settings import Settings
+
+__all__ = ["Rehearsal", "Store", "Unusable", "open_store", "to_bytes", "to_text"]
 
 NOTE_BYTES = 2_000_000
-_NAME_BYTES = 255
 # Unlike a full disk, these come from the one path and will not pass with time.
 _PATH_ERRORS = (errno.EACCES, errno.EPERM, errno.EEXIST, errno.ENOTDIR, errno.EISDIR, errno.ENAMETOOLONG, errno.EILSEQ)
-
-
-class Unusable(RepasoError):
-    """A path that repaso will not read or write, and why."""
 
 
 def to_bytes(text: str) -> bytes:
@@ -31,44 +32,26 @@ def to_text(content: bytes) -> str:
     return content.decode("utf-8", "surrogateescape")
 
 
-def _caseless(name: str) -> str:
-    return unicodedata.normalize("NFC", name).casefold()
+class Store(Paths):
+    def __init__(
+        self,
+        home: Layout,
+        others: Sequence[Layout] = (),
+        repository_of: Callable[[Layout], Repository] = lambda layout: Repository(),
+    ) -> None:
+        super().__init__(home, others)
+        self.repository_of = repository_of
+        self.repository = repository_of(home)
 
-
-class Store:
-    """Paths are relative to the root, with `/`."""
-
-    def __init__(self, root: Path, repository: Repository) -> None:
-        self.root = root.resolve()
-        self.repository = repository
-
-    def locate(self, given: str) -> str:
-        """The real path behind `..`, symlinks and letter case."""
-        sizes = [len(part) for part in given.encode(errors="replace").split(b"/")]
-        if not given.strip() or re.search(r"[\x00-\x1f\\]", given) or max(sizes) > _NAME_BYTES or sum(sizes) > 1000:
-            raise Unusable("That is not a usable file name.")
-        try:
-            real = self._match_case((self.root / Path(given).expanduser()).resolve()).resolve()
-            if real.is_relative_to(self.root):
-                return real.relative_to(self.root).as_posix()
-        except (OSError, RuntimeError) as error:
-            raise Unusable(f"The path cannot be followed: {error}.") from None
-        raise Unusable(f"It leads outside the memory home, to {tidy_path(real)}.")
-
-    def _match_case(self, path: Path) -> Path:
-        # macOS takes user.md for USER.md. Doing so everywhere means that no spelling slips past a layer.
-        if not path.is_relative_to(self.root):
-            return path
-        here = self.root
-        for part in path.relative_to(self.root).parts:
-            names = os.listdir(here) if here.is_dir() else []  # noqa: PTH208 (only names are wanted)
-            if part not in names:
-                usual = USUAL_SPELLING.get(_caseless(part), part) if here == self.root else part
-                part = next((name for name in names if _caseless(name) == _caseless(part)), usual)
-            here /= part
-        return here
+    def obstacle(self, layout: Layout) -> str:
+        """Why nothing may be written there just now, if anything."""
+        why = layout.obstacle()
+        held = why and f"Changes to {tidy_path(layout.root)} are on hold: {why}. They are made by the next run."
+        return held or self.repository_of(layout).obstacle()
 
     def read(self, path: str) -> str | None:
+        if not self.is_known(path):
+            raise Unusable(f"{tidy_path(path)} is in no folder that repaso looks after just now.")
         file = self.root / path
         try:
             status = file.stat()
@@ -112,33 +95,12 @@ class Store:
         temporary.symlink_to(target)
         temporary.replace(self.root / path)
 
-    def survey(self) -> tuple[set[str], dict[str, str]]:
-        """The Markdown files of the layout, and the symlinks among them with where each leads."""
-        files, symlinks = set(), {}
-        folders = [""] if self.root.is_dir() else []
-        for folder in folders:
-            with os.scandir(self.root / folder) as entries:
-                for entry in entries:
-                    path = folder + entry.name
-                    if readable(path) != path:
-                        continue
-                    if entry.is_dir(follow_symlinks=False):
-                        if role_of(f"{path}/any.md") is not Role.OTHER and os.access(entry, os.R_OK | os.X_OK):
-                            folders.append(path + "/")
-                    elif role_of(path) is Role.OTHER:
-                        continue
-                    elif entry.is_symlink():
-                        symlinks[path] = os.path.relpath(os.path.realpath(entry), self.root)
-                    else:
-                        files.add(path)
-        return files, symlinks
-
 
 class Rehearsal(Store):
     """A store for dry runs: what is written stays in memory."""
 
-    def __init__(self, root: Path, repository: Repository) -> None:
-        super().__init__(root, repository)
+    def __init__(self, real: Store) -> None:
+        super().__init__(real.home, [*real.others, *real.away])
         self._written: dict[str, str | None] = {}
 
     def read(self, path: str) -> str | None:
@@ -155,5 +117,12 @@ class Rehearsal(Store):
 
     def survey(self) -> tuple[set[str], dict[str, str]]:
         files, symlinks = super().survey()
-        files |= {path for path in self._written if role_of(path) is not Role.OTHER}
+        files |= {path for path in self._written if self.role(path) is not Role.OTHER}
         return {path for path in files if self._written.get(path, "") is not None}, symlinks
+
+
+def open_store(
+    settings: "Settings", repository_of: Callable[[Layout], Repository] = lambda layout: Repository()
+) -> Store:
+    others = adopted.layouts_of(adopted.load(settings.paths.state).stores, settings.conversations.exclude_projects)
+    return Store(home_layout(settings.paths.memory.resolve()), others, repository_of)

@@ -46,7 +46,8 @@ def _entries(material: Json) -> Iterator[Json]:
 
 
 def _items(material: Json) -> Iterator[Json]:
-    notes = {file["path"]: stems(file["text"]) for file in material["files"] if file["path"].startswith("notes/")}
+    shown = (file for file in material["files"] if file["path"].startswith("notes/") or file.get("kind") == "note")
+    notes = {file["path"]: stems(file["text"]) for file in shown}
     for statement, message in _told(material["entries"]):
         is_rule = statement.kind == "preference"
         yield {

@@ -3,6 +3,7 @@
 from contextlib import suppress
 
 from repaso.errors import RepasoError
+from repaso.files import tidy_path
 from repaso.memory.draft import Draft, Step
 from repaso.memory.patches import already_made, carry_over
 from repaso.memory.store import Unusable
@@ -21,26 +22,40 @@ ATTEMPTS = 3
 
 
 def carry_out(cycle: Cycle, ws: Workspace) -> str:
-    """Writes and commits the cycle's deferred items. Returns why that has to wait, if it does."""
+    """Writes and commits the cycle's deferred items. Returns why all of that has to wait, if it does."""
     publish(ws, cycle.week)
-    if obstacle := ws.store.repository.obstacle():
+    if obstacle := ws.store.obstacle(ws.store.home):
         return obstacle
     committer = Committer(ws, cycle)
     deferred = [record for record in ws.ledger.of_cycle(cycle.id) if record.status is Status.DEFERRED]
-    draft = Draft(ws.store)
+    draft, held = Draft(ws.store), ""
     try:
         for unit in [deferred] if cycle.kind == "undo" and deferred else units(deferred):
-            draft = _apply(unit, cycle, ws, draft, committer)
-        committer.commit()
+            if obstacle := obstacle_outside(unit, ws):
+                held = obstacle
+            else:
+                draft = _apply(unit, cycle, ws, draft, committer)
+        held = committer.commit() or held
     except (OSError, RepasoError) as error:
-        if obstacle := ws.store.repository.obstacle():
+        if obstacle := ws.store.obstacle(ws.store.home):
             return obstacle
         raise RepasoError(
             f"{cycle.id} could not be finished: {error}\nNothing is lost; the next run completes it."
         ) from error
-    ws.log.update(cycle, "closed", "failed" if cycle.problem else "done", cycle.problem)
+    # A rebase in one project may last for days, and must not stop all other learning.
+    if held:
+        ws.warn(held)
+    else:
+        ws.log.update(cycle, "closed", "failed" if cycle.problem else "done", cycle.problem)
     publish(ws, cycle.week)
     return ""
+
+
+def obstacle_outside(unit: list[Record], ws: Workspace) -> str:
+    if away := [one for one in ws.store.away for record in unit if record.path.startswith(one.prefix)]:
+        return f"Changes to {tidy_path(away[0].root)} are on hold: it is not there. They are made once it is back."
+    stores = {ws.store.layout(record.path) for record in unit if ws.store.is_known(record.path)} - {ws.store.home}
+    return next(filter(None, map(ws.store.obstacle, stores)), "")
 
 
 def _apply(unit: list[Record], cycle: Cycle, ws: Workspace, draft: Draft, committer: Committer) -> Draft:

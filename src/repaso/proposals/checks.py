@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 
 from repaso.memory.draft import Draft
 from repaso.memory.header import fields_of
-from repaso.memory.layout import CLOSED, THE_AGENTS, TOPICS, Role, is_rule, role_of
+from repaso.memory.layout import CLOSED, THE_AGENTS, TOPICS, Role, is_rule
 from repaso.memory.markdown import find_section
 from repaso.proposals.evidence import Support
 from repaso.proposals.item import Basis, Item, Record, Refusal
@@ -55,7 +55,8 @@ def check_form(record: Record) -> None:
     if record.role in CLOSED and item.action != "restore":
         raise Refusal(
             {
-                Role.THEIRS: "Files under user/ are the person's own, and are never written.",
+                Role.THEIRS: "It is one of the person's own files, such as those under user/, which are never written.",
+                Role.MEMO: "Its owner takes such notes as they are. Aim the change at the text that it corrects.",
                 Role.ARCHIVE: "Files under archive/ are kept as they were.",
             }.get(record.role, "It is not a memory file. Notes are Markdown files under notes/, skills/ or projects/.")
         )
@@ -65,9 +66,13 @@ def check_form(record: Record) -> None:
         raise Refusal(f"To {item.action} text, it needs the current text.")
     if item.action in ("archive", "move") and record.role not in TOPICS | {Role.DAY, Role.RELATIONSHIP}:
         raise Refusal("Only a note, a skill or a project card can be put away.")
+    if item.action == "add" and record.role is Role.REWRITTEN:
+        raise Refusal("Its owner writes that file anew, and takes only corrections. A new fact belongs in a note.")
     if "\n" in item.section + item.title:
         raise Refusal("A heading must be one line.")
-    check_text("\n".join((item.path, item.section, item.title, item.proposed)))
+    # Another program may keep its marks in comments, which stay on the line.
+    new = re.sub("<!--.*?-->", lambda comment: comment[0] * (comment[0] not in item.current), item.proposed)
+    check_text("\n".join((item.path, item.section, item.title, new)))
 
 
 def check_text(text: str) -> None:
@@ -89,7 +94,7 @@ def invisible_in(text: str) -> list[str]:
 
 def sightings_needed(item: Item, basis: Basis, ws: Workspace, draft: Draft) -> int:
     """In how many separate conversations something must have come up before it may be written there."""
-    if not basis.inferred or role_of(item.path) in CHRONICLES or item.kind in ("story", "done"):
+    if not basis.inferred or draft.store.role(item.path) in CHRONICLES or item.kind in ("story", "done"):
         return 0
     limits = ws.settings.memory
     return limits.profile_sightings if draft.is_profile(item.path) else limits.note_sightings
@@ -97,7 +102,7 @@ def sightings_needed(item: Item, basis: Basis, ws: Workspace, draft: Draft) -> i
 
 def instructs(item: Item, draft: Draft) -> bool:
     """Whether an agent would take it as an order. Ticking off the agent's own task orders nothing."""
-    if role_of(item.path) is Role.REMINDERS:
+    if draft.store.role(item.path) is Role.REMINDERS:
         return (item.kind, item.section) != ("done", THE_AGENTS)
     ruled = item.fields.get("type") == "rule" or is_rule(draft.text(item.path)) or is_rule(item.proposed)
     return ruled or draft.is_profile(item.path)
@@ -150,16 +155,15 @@ def text_follows_from_quotes(case: Case) -> None:
 
 
 def projects_stay_apart(case: Case) -> None:
-    if case.record.role is not Role.CARD:
-        return
+    def project_of(path: str) -> str:
+        if case.ws.store.role(path) is not Role.CARD:
+            return case.ws.project_of(path)
+        return str(fields_of(case.draft.text(path)).get("project") or PurePosixPath(path).stem).lower()
 
-    def project_of(card: str) -> str:
-        return str(fields_of(case.draft.text(card)).get("project") or PurePosixPath(card).stem).lower()
-
-    owner, sources = project_of(case.item.path), case.support.sources
-    cited = {project_of(source.file) if role_of(source.file) is Role.CARD else source.project for source in sources}
-    if strangers := cited - {owner, ""}:
-        raise Refusal(f"It would put words said in the project {min(strangers)} on the card of {owner}.")
+    cited = {project_of(source.file) if source.file else source.project for source in case.support.sources}
+    if (owner := project_of(case.item.path)) and (strangers := cited - {owner, ""}):
+        place = "on the card" if case.record.role is Role.CARD else "in the files"
+        raise Refusal(f"It would put words said in the project {min(strangers)} {place} of {owner}.")
 
 
 def repeat_is_only_counted(case: Case) -> None:

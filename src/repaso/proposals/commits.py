@@ -1,10 +1,13 @@
-"""One commit a cycle, with other people's edits committed first and apart."""
+"""One commit a cycle in each store. In the memory home, other people's edits are committed first and apart."""
 
 import json
 from collections.abc import Collection
 from contextlib import suppress
 
-from repaso.memory.layout import Role, role_of
+from repaso.files import tidy_path
+from repaso.memory.draft import Step
+from repaso.memory.layout import Role
+from repaso.memory.layouts.base import Layout
 from repaso.memory.store import Unusable
 from repaso.proposals.diffs import line_counts
 from repaso.proposals.history import net_steps
@@ -20,8 +23,7 @@ _BEING_COMMITTED = "others-being-committed"
 
 class Committer:
     def __init__(self, ws: Workspace, cycle: Cycle) -> None:
-        self._ws, self._cycle = ws, cycle
-        self._repository = ws.store.repository
+        self._ws, self._cycle, self._store = ws, cycle, ws.store
         self._others: dict[str, bool] | None = None
 
     def commit_others_first(self, about_to_write: Collection[str]) -> None:
@@ -31,33 +33,59 @@ class Committer:
             left_staged = json.loads(recall_fact(self._ws.db, _BEING_COMMITTED) or "[]")
             self._others = {
                 path: staged and path not in left_staged
-                for path, staged in self._repository.changed().items()
-                if path not in ours and role_of(path) not in (Role.OTHER, Role.THEIRS)
+                for path, staged in self._store.repository.changed().items()
+                if path not in ours and self._store.role(path) not in (Role.OTHER, Role.THEIRS)
             }
         due = [path for path, staged in self._others.items() if not staged or path in about_to_write]
         for path in due:
             del self._others[path]
-        if paths := self._without_new_secrets(due):
+        if paths := self._without_new_secrets(due, self._store.home):
             keep_fact(self._ws.db, _BEING_COMMITTED, json.dumps(paths))
             message = f"Edits made outside repaso: {count(len(paths), 'file')}"
-            self._repository.commit(paths, message, self._ws.clock.stamp())
+            self._store.repository.commit(paths, message, self._ws.clock.stamp())
         keep_fact(self._ws.db, _BEING_COMMITTED, None)
 
-    def commit(self) -> None:
-        """The message comes from the real diff, and names files and counts, never what memory says."""
-        steps = {step.path: step for step in net_steps(self._ws.history.steps(self._cycle.id))}
-        paths = self._without_new_secrets(steps.keys() & self._repository.changed()) if steps else []
-        lines = ["{} +{} -{}".format(path, *line_counts(steps[path])) for path in paths]
-        message = f"{self._cycle.kind}: {count(len(paths), 'file')}\n\n" + "\n".join(lines[:100])
-        self._repository.commit(paths, f"{message}\n\nCycle: {self._cycle.id}", self._ws.clock.stamp())
+    def commit(self) -> str:
+        """Returns why a store's commit has to wait, if one has."""
+        by_store: dict[Layout, list[Step]] = {}
+        for step in net_steps(self._ws.history.steps(self._cycle.id)):
+            by_store.setdefault(self._store.layout(step.path), []).append(step)
+        held = ""
+        for layout, steps in by_store.items():
+            if layout.is_home or not (obstacle := self._store.obstacle(layout)):
+                self._commit_in(layout, {layout.inside(step.path): step for step in steps})
+            else:
+                held = obstacle
+        return held
 
-    def _without_new_secrets(self, paths: Collection[str]) -> list[str]:
+    def _commit_in(self, layout: Layout, steps: dict[str, Step]) -> None:
+        """The message comes from the real diff, and names files and counts, never what memory says."""
+        repository = self._store.repository_of(layout)
+        ours = [name for name in steps.keys() & repository.changed() if self._is_all_ours(steps[name], layout)]
+        names = self._without_new_secrets(ours, layout)
+        lines = ["{} +{} -{}".format(name, *line_counts(steps[name])) for name in names]
+        message = f"{self._cycle.kind}: {count(len(names), 'file')}\n\n" + "\n".join(lines[:100])
+        repository.commit(names, f"{message}\n\nCycle: {self._cycle.id}", self._ws.clock.stamp())
+
+    def _is_all_ours(self, step: Step, layout: Layout) -> bool:
+        """In someone else's repository, a file that also holds their uncommitted work is theirs to commit."""
+        if layout.is_home:
+            return True
+        with suppress(Unusable):
+            committed = self._store.repository_of(layout).committed_text(layout.inside(step.path))
+            was_clean = committed.split() == (step.before or "").split()
+            return was_clean and self._store.read(step.path) == step.after
+        return False
+
+    def _without_new_secrets(self, names: Collection[str], layout: Layout) -> list[str]:
         safe = []
-        for path in sorted(paths):
+        for name in sorted(names):
             with suppress(Unusable):
-                secrets = find_secrets(self._ws.store.read(path) or "")
-                if secrets and set(secrets) - set(find_secrets(self._repository.committed_text(path))):
-                    self._ws.warn(f"{path} seems to hold a secret, so it was left out of Git. Take the secret out.")
+                secrets = find_secrets(self._store.read(path := layout.prefix + name) or "")
+                if secrets and set(secrets) - set(find_secrets(self._store.repository_of(layout).committed_text(name))):
+                    self._ws.warn(
+                        f"{tidy_path(path)} seems to hold a secret, so it was left out of Git. Take the secret out."
+                    )
                 else:
-                    safe.append(path)
+                    safe.append(name)
         return safe

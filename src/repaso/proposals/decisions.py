@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from repaso.errors import RepasoError, TryLater, UsageError
 from repaso.memory.draft import Draft
 from repaso.memory.store import Unusable
+from repaso.proposals.apply import obstacle_outside
 from repaso.proposals.checks import check_text
 from repaso.proposals.item import Basis, Item, Record, Refusal, Status
 from repaso.proposals.labels import labelled
@@ -68,6 +69,8 @@ def reject(ws: Workspace, ids: Sequence[str]) -> Cycle:
 def order(ws: Workspace, kind: str, item: Item) -> Cycle:
     """A change that the person typed as a command, which is its own evidence."""
     record = Record(item, Status.DEFERRED, basis=Basis.TOLD, text=item.proposed)
+    record.amend(path=ws.store.locate(item.path))
+    record.role = ws.store.role(record.path)
     try:
         check_text(item.proposed)
     except Refusal as refusal:
@@ -90,8 +93,8 @@ def undo(ws: Workspace, id: str) -> Cycle:
         if (status := records[0].status) is not Status.APPLIED:
             advice = f" To turn it down: repaso reject {id}" if status is Status.QUEUED else ""
             raise RepasoError(f"{id} has nothing to undo: it is {status}.{advice}")
-    if obstacle := ws.store.repository.obstacle():
-        raise TryLater(obstacle.removesuffix(" They are made by the next run."))
+    if obstacle := ws.store.obstacle(ws.store.home) or obstacle_outside(records, ws):
+        raise TryLater(obstacle.partition(" They are made ")[0])
     try:
         reverse(records, Draft(ws.store), ws)
     except (Refusal, Unusable) as refusal:

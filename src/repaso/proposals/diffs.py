@@ -2,6 +2,7 @@
 
 import difflib
 
+from repaso.files import tidy_path
 from repaso.memory.draft import Step
 from repaso.redaction import redact
 from repaso.words import readable
@@ -10,7 +11,7 @@ from repaso.words import readable
 def unified(step: Step) -> list[str]:
     before, after = (redact(readable(text or "")).splitlines() for text in (step.before, step.after))
     names = [
-        f"{side}/{step.path}" if text is not None else "/dev/null"
+        f"{side}/{tidy_path(step.path).lstrip('/')}" if text is not None else "/dev/null"
         for side, text in zip("ab", (step.before, step.after), strict=True)
     ]
     return list(difflib.unified_diff(before, after, names[0], names[1], lineterm="", n=2))

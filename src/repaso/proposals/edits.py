@@ -2,27 +2,15 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable
-from pathlib import PurePosixPath
+from collections.abc import Callable, Iterator
 
 from repaso.memory import markdown, pointers
 from repaso.memory.draft import Draft
 from repaso.memory.header import body_of, set_fields, split_header
-from repaso.memory.layout import (
-    NOW,
-    RELATED,
-    STORY,
-    TOPICS,
-    USER,
-    WHO_I_AM,
-    WORKING,
-    Role,
-    default_title,
-    index_for,
-    marks_itself_profile,
-    role_of,
-)
+from repaso.memory.layout import LISTINGS, NOW, RELATED, STORY, TOPICS, USER, WHO_I_AM, WORKING, Role
+from repaso.memory.layouts.base import NewFile
 from repaso.memory.links import links_in, moved_text, without_links
+from repaso.memory.patches import with_lost_lines
 from repaso.proposals.item import Record, Refusal, Status
 from repaso.proposals.workspace import Workspace
 from repaso.redaction import redact
@@ -44,6 +32,8 @@ def _only_place(text: str, record: Record) -> markdown.Span:
         start, end = (section[0].end, section[1]) if section else (0, len(text))
         whole = [(a, b) for a, b in places if start <= a < end and not text[b:].partition("\n")[0].strip()]
         places = whole or places
+    # A note's description may repeat its words.
+    places = [place for place in places if place[0] >= len(split_header(text)[0])] or places
     if not places:
         raise Refusal(f"The current text is not in {record.path}.", Status.STALE)
     if len(places) > 1:
@@ -73,10 +63,10 @@ def _add(draft: Draft, record: Record, ws: Workspace) -> None:
         raise Refusal(f"It is already in {item.path}.", known=True)
     if draft.read(item.path) is None:
         header, addition = split_header(addition)
-        draft.write(item.path, _opening(record, header, bool(markdown.title_of(addition)), ws), essential=False)
+        draft.write(item.path, _opening(draft, record, header, bool(markdown.title_of(addition)), ws), essential=False)
     footer = (STORY, RELATED) if record.role in TOPICS else ()
     if item.section:
-        first = (item.path, item.section) in ((USER, WHO_I_AM), (WORKING, NOW))
+        first = (item.path, item.section) in ((ws.store.place(USER), WHO_I_AM), (WORKING, NOW))
         with_heading = markdown.with_section(draft.text(item.path), item.section, first, footer)
         draft.write(item.path, with_heading, essential=False)
     in_paragraph = item.kind == "story" and not markdown.BULLET.match(addition)
@@ -85,14 +75,15 @@ def _add(draft: Draft, record: Record, ws: Workspace) -> None:
         pointers.ensure_indexed(draft, item.path, ws.settings.memory.working_lines)
 
 
-def _opening(record: Record, header: str, has_title: bool, ws: Workspace) -> str:
-    title = "" if has_title else f"# {record.item.title or default_title(record.path)}\n"
-    if record.role not in TOPICS or marks_itself_profile(header):
-        return header + title
-    today = str(ws.clock.today())
-    counters: dict[str, str | int] = {"created": today, "last_accessed": today, "access_count": 0}
-    owner = {"project": PurePosixPath(record.path).stem} if record.role is Role.CARD else {}
-    return set_fields(header + title, {**counters, **owner, **record.item.fields})
+def _opening(draft: Draft, record: Record, header: str, has_title: bool, ws: Workspace) -> str:
+    item, layout = record.item, ws.store.layout(record.path)
+    title = "" if has_title else f"# {item.title or layout.default_title(item.path)}\n"
+
+    def siblings() -> Iterator[str]:
+        yield from (draft.text(path) for path in draft.paths(TOPICS) if ws.store.layout(path) is layout)
+
+    new = NewFile(item.path, pointers.summary_of(item.proposed), item.fields, ws.clock.today(), siblings())
+    return layout.with_frontmatter(header + title, new)
 
 
 def _replace(draft: Draft, record: Record, ws: Workspace) -> None:
@@ -104,8 +95,30 @@ def _replace(draft: Draft, record: Record, ws: Workspace) -> None:
 
 
 def _remove(draft: Draft, record: Record, ws: Workspace) -> None:
-    text = _existing(draft, record.path)
-    draft.write(record.path, markdown.remove(text, _only_place(text, record)))
+    text, layout = _existing(draft, record.path), ws.store.layout(record.path)
+    left = markdown.remove(text, layout.whole_entry(text, _only_place(text, record)))
+    draft.write(record.path, layout.tidied_index(text, left) if record.role is Role.INDEX else left)
+
+
+def _send_memo(draft: Draft, record: Record, ws: Workspace) -> None:
+    """The file itself would only be written over."""
+    item, layout = record.item, ws.store.layout(record.path)
+    _only_place(_existing(draft, item.path), record)
+    path, text = layout.memo(item.path, item.current.strip(), record.text, ws.clock.stamp())
+    if any(draft.text(memo) == text for memo in draft.paths({Role.MEMO})):
+        raise Refusal(f"It is already in a note to {layout.title}.", known=True)
+    while draft.exists(path):
+        path = path.removesuffix(".md") + "-2.md"
+    draft.write(path, text)
+
+
+def _recover(draft: Draft, record: Record, ws: Workspace) -> None:
+    earlier, now = ws.history.version(record.item.version), draft.read(record.path)
+    if earlier is None:
+        raise Refusal("The private history no longer has that version.", Status.STALE)
+    if (text := earlier if now is None else with_lost_lines(earlier, now)) == now:
+        raise Refusal(f"It is already in {record.path}.", known=True)
+    draft.write(record.path, text)
 
 
 def shown_body(text: str) -> str:
@@ -125,7 +138,7 @@ def _relocate(draft: Draft, record: Record, ws: Workspace) -> None:
     if draft.exists(new):
         raise Refusal(f"{new} is there already.", Status.STALE)
     pointers.move_note(draft, item.path, new, ws.settings.memory.working_lines)
-    if item.fields:
+    if item.fields and ws.store.layout(new).keeps_counters:
         draft.write(new, set_fields(draft.text(new), item.fields), essential=False)
 
 
@@ -137,18 +150,18 @@ def _arrange(draft: Draft, record: Record, ws: Workspace) -> None:
     """Moves each pointer to its index, with whatever was written after the link, or makes one."""
     placement = {path: index for path, index in record.item.placement.items() if draft.exists(path)}
     old_lines: dict[str, str] = {}
-    for index in sorted({WORKING, *map(index_for, placement)}):
+    for index in sorted({record.path, *map(ws.store.layout(record.path).index_for, placement)} - {""}):
 
         def misplaced(path: str, index: str = index) -> bool:
             return placement.get(path, index) != index
 
         taken = pointers.take_pointers(draft, index, lambda link: misplaced(link.target))
         old_lines |= {path: moved_text(line, index, placement[path]).rstrip() for path, line in taken.items()}
-    incoming = defaultdict(list)
+    incoming: dict[str, dict[str, str]] = defaultdict(dict)
     listed = {index: pointers.listed_in(draft, index) for index in set(placement.values())}
     for path, index in placement.items():
-        if path not in listed[index]:
-            incoming[index].append(old_lines.get(path) or pointers.pointer(draft, index, path))
+        if index and path not in listed[index]:
+            incoming[index][path] = old_lines.get(path) or pointers.pointer(draft, index, path)
     for index, lines in incoming.items():
         pointers.add_pointers(draft, index, lines)
 
@@ -162,12 +175,13 @@ _ACTIONS: dict[str, Callable[[Draft, Record, Workspace], None]] = {
     "restore": _relocate,
     "stamp": _stamp,
     "arrange": _arrange,
+    "recover": _recover,
 }
 
 
 def edit(draft: Draft, record: Record, ws: Workspace) -> None:
-    _ACTIONS[record.item.action](draft, record, ws)
-    if record.role in (Role.WORKING, Role.INDEX) and record.item.action in ("replace", "remove"):
+    (_send_memo if record.role is Role.REWRITTEN else _ACTIONS[record.item.action])(draft, record, ws)
+    if record.role in LISTINGS and record.item.action in ("replace", "remove"):
         for link in links_in(record.path, record.item.current):
-            if role_of(link.target) in TOPICS | {Role.INDEX} and draft.exists(link.target):
+            if ws.store.role(link.target) in TOPICS | {Role.INDEX} and draft.exists(link.target):
                 pointers.ensure_indexed(draft, link.target)

@@ -8,7 +8,7 @@ import msgspec
 from repaso.conversations.archive import is_excluded
 from repaso.conversations.message import Message
 from repaso.memory.draft import Draft
-from repaso.memory.layout import KNOWLEDGE, Role, role_of
+from repaso.memory.layout import KNOWLEDGE, Role
 from repaso.memory.markdown import lines_of
 from repaso.memory.store import Unusable
 from repaso.proposals.item import Basis, Evidence, Item, Record, Refusal, Source
@@ -18,7 +18,7 @@ from repaso.redaction import redact
 from repaso.words import all_words, clip, content_words, fold, is_negated, readable, squash, stems
 
 # Reports, such as proposals and other tools' dreams, are not among these: they would feed on themselves.
-CITABLE = KNOWLEDGE | {Role.WORKING, Role.DAY, Role.THEIRS}
+CITABLE = KNOWLEDGE - {Role.REWRITTEN} | {Role.WORKING, Role.DAY, Role.THEIRS}
 
 _PASTED = re.compile(r"<pasted_content\b.*?(?:</pasted_content[^>]*>|\Z)", re.DOTALL)
 _YES = re.compile(
@@ -146,7 +146,7 @@ def _citable(file: str, ws: Workspace, draft: Draft) -> tuple[str, str]:
         path = ws.store.locate(file)
     except Unusable as error:
         raise Refusal(f"It cites a file that cannot be used. {error}") from None
-    if role_of(path) not in CITABLE:
+    if ws.store.role(path) not in CITABLE:
         raise Refusal(f"It cites {path}, which is not a note, a journal day or part of the profile.")
     return path, redact(readable(draft.text(path)))
 
@@ -166,7 +166,7 @@ def _find_file(cited: Evidence, ws: Workspace, draft: Draft) -> Support:
     marked = [record.basis for record in behind if record.basis.inferred and squash(record.text) in squash(text)]
     if marked or any("inferred" in line and _shares_text(line, cited.quote) for line in lines_of(text)):
         support.basis = Basis.OBSERVED if marked and Basis.REPORTED not in marked else Basis.REPORTED
-    elif role_of(path) is Role.DAY and behind:
+    elif ws.store.role(path) is Role.DAY and behind:
         support.basis = min((record.basis for record in behind), key=list(Basis).index)
     return support
 

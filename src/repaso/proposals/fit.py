@@ -1,9 +1,12 @@
 """Tries a group of items on the files as they are. It runs when planning, and again just before writing."""
 
+import re
 import stat
 
 from repaso.memory.draft import Draft, Step
-from repaso.memory.layout import PROFILE, Role, load_overflow, marks_itself_profile, role_of
+from repaso.memory.header import is_readable, split_header
+from repaso.memory.layout import KNOWLEDGE, PROFILE, Role, marks_itself_profile
+from repaso.memory.layouts import OWN
 from repaso.memory.links import links_in
 from repaso.memory.store import Unusable
 from repaso.proposals.edits import edit
@@ -16,7 +19,7 @@ PROFILE_CHANGE = "It changes your profile."
 
 
 def profile_size(draft: Draft) -> int:
-    return sum(len(draft.text(path)) for path in PROFILE)
+    return sum(len(draft.standard(name)) for name in PROFILE)
 
 
 def fit(unit: list[Record], draft: Draft, ws: Workspace) -> Writes | None:
@@ -35,7 +38,7 @@ def fit(unit: list[Record], draft: Draft, ws: Workspace) -> Writes | None:
             moved = {
                 step.path
                 for record, its_steps in writes
-                if record.item.action in ("archive", "move", "restore")
+                if record.item.action in ("archive", "move", "restore", "recover")
                 for step in its_steps[:1]
             }
             for step in steps:
@@ -65,12 +68,18 @@ def refuse(unit: list[Record], culprit: Record, refusal: Refusal) -> None:
 def _check_result(step: Step, draft: Draft, ws: Workspace) -> None:
     if ws.store.locate(step.path) != step.path:
         raise Refusal(f"{step.path} leads somewhere else, through a symlink.")
-    if role_of(step.path) in (Role.THEIRS, Role.OTHER):
+    if ws.store.role(step.path) in (Role.THEIRS, Role.OTHER):
         raise Refusal(f"A symlink would have it change {step.path}, which is not repaso's to write.")
     if step.before is not None and step.mode and not step.mode & stat.S_IWUSR:
         raise Refusal(f"{step.path} is read-only.")
+    if step.before and step.after:
+        if objection := ws.store.layout(step.path).objection(step.path, step.before, step.after):
+            raise Refusal(objection)
+        if is_readable(step.before) and split_header(step.after)[0] and not is_readable(step.after):
+            raise Refusal(f"It would break the frontmatter of {step.path}.")
     for name in (step.path, *draft.aliases(step.path)):
-        (old_lines, old_size), (lines, size) = (load_overflow(name, text or "") for text in (step.before, step.after))
+        layout = ws.store.layout(name)
+        (old_lines, old_size), (lines, size) = (layout.overflow(name, text or "") for text in (step.before, step.after))
         if lines > old_lines or size > old_size:
             raise Refusal(f"{name} would grow past what agents load of it at their start. Shorten it.")
 
@@ -86,8 +95,8 @@ def _needs_the_person(unit: list[Record], steps: list[Step], draft: Draft, ws: W
     if question := next((record.item.question for record in unit if record.item.question), ""):
         return question
     for step in steps:
-        if draft.is_profile(step.path) or marks_itself_profile(step.before or ""):
-            if role_of(step.path) is Role.PROFILE and any(record.path == step.path for record in unit):
+        if _changes_profile(step, draft):
+            if step.path in map(ws.store.place, PROFILE) and any(record.path == step.path for record in unit):
                 budget = ws.settings.memory.profile_characters
                 over = len(step.after or "") > len(step.before or "") and profile_size(draft) > budget
                 return (
@@ -99,4 +108,25 @@ def _needs_the_person(unit: list[Record], steps: list[Step], draft: Draft, ws: W
     for record in unit:
         if record.role is Role.DAY and record.item.action != "add" and not record.item.bookkeeping:
             return "It rewrites the journal."
+        if record.role is Role.REWRITTEN and draft.is_profile(record.path):
+            return f"It changes {record.path}, which counts as part of your profile."
+        if record.item.action in ("archive", "move") and (naming := _named_in(record.path, draft)):
+            return f"{naming} names it in plain text, which repaso does not mend."
     return ""
+
+
+def _changes_profile(step: Step, draft: Draft) -> bool:
+    if marks_itself_profile(step.before or "") or marks_itself_profile(step.after or ""):
+        return True
+    before, after = (draft.store.layout(step.path).profile_part(step.path, t or "") for t in (step.before, step.after))
+    return draft.is_profile(step.path) and (before != after or None in (step.before, step.after))
+
+
+def _named_in(path: str, draft: Draft) -> str:
+    """Other programs' files refer to a note by its bare path too."""
+    layout = draft.store.layout(path)
+    if layout.name == OWN:
+        return ""
+    beside = (one for one in draft.paths(KNOWLEDGE) if draft.store.layout(one) is layout)
+    name = re.compile(rf"(?<![\w/-]){re.escape(layout.inside(path))}")
+    return next((one for one in beside if name.search(draft.text(one))), "")

@@ -25,7 +25,7 @@ class History:
     def record(self, cycle: str, item: str, steps: Iterable[Step]) -> None:
         self._db.executemany(
             "INSERT INTO changes VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)",
-            [(cycle, item, s.path, self._keep(s.before), self._keep(s.after), s.essential, s.mode) for s in steps],
+            [(cycle, item, s.path, self.keep(s.before), self.keep(s.after), s.essential, s.mode) for s in steps],
         )
 
     def steps(self, cycle: str, item: str | None = None) -> list[Step]:
@@ -61,10 +61,10 @@ class History:
 
     def _step(self, row: sqlite3.Row) -> Step:
         return Step(
-            row["path"], self._text(row["before"]), self._text(row["after"]), bool(row["essential"]), row["mode"]
+            row["path"], self.version(row["before"]), self.version(row["after"]), bool(row["essential"]), row["mode"]
         )
 
-    def _keep(self, text: str | None) -> str | None:
+    def keep(self, text: str | None) -> str | None:
         if text is None:
             return None
         content = to_bytes(text)
@@ -73,7 +73,7 @@ class History:
             self._db.execute("INSERT INTO versions VALUES (?, ?)", (digest, zlib.compress(content)))
         return digest
 
-    def _text(self, digest: str | None) -> str | None:
+    def version(self, digest: str | None) -> str | None:
         row = self._db.execute("SELECT zlib FROM versions WHERE digest = ?", (digest,)).fetchone()
         return row and to_text(zlib.decompress(row[0]))
 

@@ -3,8 +3,14 @@
 from repaso.errors import RepasoError, UsageError
 from repaso.files import tidy_path
 from repaso.memory.layout import STARTER_FILES, TITLES
+from repaso.memory.layouts import OWN, STAMP, stamp_of
 from repaso.proposals.workspace import Workspace
 from repaso.state.database import keep_fact, recall_fact
+
+
+def stamp_home(ws: Workspace) -> None:
+    if ws.store.read(STAMP) is None:
+        ws.store.write(STAMP, stamp_of(ws.store.home))
 
 
 def ensure_home(ws: Workspace) -> None:
@@ -21,7 +27,9 @@ def ensure_home(ws: Workspace) -> None:
     repository.create()
     if started or repository.obstacle():
         return
-    blank = {name: f"# {TITLES[name]}\n" for name in STARTER_FILES}
+    stamp_home(ws)
+    # Another program's folder has what that program needs.
+    blank = {name: f"# {TITLES[name]}\n" for name in STARTER_FILES if ws.store.home.name == OWN}
     for name, text in blank.items():
         if not any(name.lower() == present.name.lower() for present in (root.iterdir() if root.exists() else ())):
             ws.store.write(name, text)

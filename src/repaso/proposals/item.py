@@ -7,11 +7,11 @@ from typing import Literal
 import msgspec
 from msgspec import Struct
 
-from repaso.memory.layout import Role, role_of
+from repaso.memory.layout import Role, day_of
 from repaso.words import stems
 
 # Models and proposal files can ask for the first four only.
-Action = Literal["add", "replace", "remove", "archive", "move", "restore", "stamp", "arrange"]
+Action = Literal["add", "replace", "remove", "archive", "move", "restore", "stamp", "arrange", "recover"]
 
 
 class Status(StrEnum):
@@ -70,10 +70,12 @@ class Item(Struct, frozen=True, omit_defaults=True):
     project: str = ""
     salience: int = 0
     show_basis: bool = False
+    lead: str = ""  # Written between the bullet and the text.
     labels: tuple[str, ...] = ()  # Written in brackets after the text.
     comment: str = ""  # Written after those, unseen when rendered.
     related: tuple[str, ...] = ()
     withdraws: str = ""  # A queued addition that the person has since spoken against.
+    version: str = ""  # For "recover": the file as it was, in the private history.
 
 
 class Source(Struct, frozen=True, omit_defaults=True):
@@ -104,6 +106,7 @@ class Source(Struct, frozen=True, omit_defaults=True):
 class Record(Struct, omit_defaults=True):
     item: Item
     status: Status
+    role: Role = Role.OTHER
     verdict: str = ""
     basis: Basis = Basis.CARRIED
     sources: tuple[Source, ...] = ()
@@ -120,10 +123,6 @@ class Record(Struct, omit_defaults=True):
     @property
     def path(self) -> str:
         return self.item.path
-
-    @property
-    def role(self) -> Role:
-        return role_of(self.item.path)
 
     @property
     def alive(self) -> bool:
@@ -149,7 +148,7 @@ class Record(Struct, omit_defaults=True):
     def only_carries(self) -> bool:
         """It moves or merges what memory holds, and claims nothing new."""
         cited = [source for source in self.sources if not source.inherited]
-        return bool(cited) and all(source.file and role_of(source.file) is not Role.DAY for source in cited)
+        return bool(cited) and all(source.file and not day_of(source.file) for source in cited)
 
     def settle(self, status: Status, verdict: str = "") -> None:
         self.status, self.verdict = status, verdict

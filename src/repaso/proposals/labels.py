@@ -15,6 +15,7 @@ def labelled(record: Record) -> str:
     # The relationship summary is marked once, in its title.
     if not text or item.action not in ("add", "replace") or record.role is Role.RELATIONSHIP:
         return text
+    text = text.replace("- ", f"- {item.lead}", 1)
     marked = record.basis.inferred and "(inferred" not in text
     labels = [record.basis.word] * (marked or (item.show_basis and record.basis in (Basis.TOLD, Basis.AGREED)))
     if labels := [*labels, *item.labels]:

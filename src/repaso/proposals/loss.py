@@ -7,8 +7,10 @@ from datetime import timedelta
 from repaso.clock import stamp
 from repaso.memory.draft import Draft
 from repaso.memory.header import body_of
-from repaso.memory.layout import KNOWLEDGE, NOW, TOPICS, Role
+from repaso.memory.layout import KNOWLEDGE, LISTINGS, NOW, TOPICS, Role
+from repaso.memory.layouts.base import Layout
 from repaso.memory.markdown import occurrences, section_text, statements
+from repaso.memory.patches import REWORDED_SHARE
 from repaso.memory.pointers import pointer_lines
 from repaso.proposals.item import Record
 from repaso.proposals.labels import without_labels
@@ -18,8 +20,6 @@ from repaso.words import clip, count, covered
 WINDOW = timedelta(days=30)
 FILE_SHARE, FILE_LINES = 1 / 4, 10
 STORE_SHARE, STORE_NOTES = 1 / 5, 5
-# A merge rewords; this share of a line's words, with all its numbers, shows that the line was carried over.
-REWORDED_SHARE = 0.7
 
 
 def too_much_lost(records: list[Record], ws: Workspace, before: Draft, after: Draft) -> list[tuple[Record, str]]:
@@ -30,6 +30,8 @@ def too_much_lost(records: list[Record], ws: Workspace, before: Draft, after: Dr
         lost = _lost_lines(record, records, after)
         if lost and record.only_carries:
             held.append((record, f"This would survive nowhere else: “{clip(lost[0], 200)}”"))
+        elif record.only_carries and _leaves_its_store(record, records, ws):
+            held.append((record, "It would then stand only in another store, which other agents load."))
         if record.item.action != "archive":
             body = body_of(before.text(record.path))
             record.lost = round(sum(len(line) * (1 - covered(line, record.text)) for line in lost))
@@ -37,16 +39,26 @@ def too_much_lost(records: list[Record], ws: Workspace, before: Draft, after: Dr
     if not takers:
         return []
     recent = _recently_applied(ws)
-    return held + _drains(takers, recent) + _sweeps(takers, recent, before)
+    stores = {ws.store.layout(record.path) for record in takers}
+    return held + _drains(takers, recent) + [one for store in stores for one in _sweeps(takers, recent, before, store)]
 
 
 def _takes_text(record: Record, before: Draft) -> bool:
     item = record.item
     if item.bookkeeping or item.action not in ("replace", "remove", "archive"):
         return False
-    if record.role is Role.WORKING and occurrences(section_text(before.text(item.path), NOW), item.current):
+    home = before.store.home
+    if item.path == home.working and occurrences(section_text(before.text(item.path), home.section(NOW)), item.current):
         return False
     return record.role not in (Role.RELATIONSHIP, Role.OBSERVATIONS) or not item.kind
+
+
+def _leaves_its_store(record: Record, records: list[Record], ws: Workspace) -> bool:
+    """Each agent starts with its own notes, so a copy elsewhere is not the same to it. A project's files all load."""
+    mates = [other for other in records if other.item.group and other.item.group == record.item.group]
+    places = [other.path for other in mates if other.text] or [source.file for source in record.sources if source.file]
+    elsewhere = {ws.store.layout(path) for path in places} - {ws.store.layout(record.path)}
+    return any(layout.name != "project" for layout in elsewhere)
 
 
 def _lost_lines(record: Record, records: list[Record], after: Draft) -> list[str]:
@@ -66,7 +78,7 @@ def _lost_lines(record: Record, records: list[Record], after: Draft) -> list[str
         )
 
     taken = record.item.current
-    for generated in pointer_lines(record.path, taken).values() if record.role in (Role.WORKING, Role.INDEX) else ():
+    for generated in pointer_lines(record.path, taken).values() if record.role in LISTINGS else ():
         taken = taken.replace(generated, "")
     return [line for line in statements(without_labels(taken)) if not survives(line)]
 
@@ -95,9 +107,12 @@ def _drains(takers: list[Record], recent: list[Record]) -> list[tuple[Record, st
     return held
 
 
-def _sweeps(takers: list[Record], recent: list[Record], before: Draft) -> list[tuple[Record, str]]:
-    now, earlier = ([record for record in lot if record.item.action == "archive"] for lot in (takers, recent))
-    archived, notes = len(now) + len(earlier), len(before.paths(TOPICS)) + len(earlier)
+def _sweeps(takers: list[Record], recent: list[Record], before: Draft, store: Layout) -> list[tuple[Record, str]]:
+    def is_here(path: str) -> bool:
+        return before.store.layout(path) is store
+
+    now, earlier = ([r for r in lot if r.item.action == "archive" and is_here(r.path)] for lot in (takers, recent))
+    archived, notes = len(now) + len(earlier), sum(map(is_here, before.paths(TOPICS))) + len(earlier)
     if archived <= max(STORE_NOTES, notes * STORE_SHARE):
         return []
     return [

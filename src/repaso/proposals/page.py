@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 
 from repaso.clock import Clock
+from repaso.files import tidy_path
 from repaso.language import t, tn, translated
 from repaso.memory.layout import Role
 from repaso.proposals.item import Record, Status, units
@@ -110,13 +111,13 @@ def describe(record: Record, clock: Clock) -> str:
     if item.action in ("add", "replace", "remove", "archive"):
         lines += [_field(t("Current"), current, f"_{nothing}_"), _field(t("Proposed"), proposed, f"_{nothing}_")]
     elif proposed:
-        lines += [_field(t("To"), proposed)]
+        lines += [_field(t("Gone") if item.action == "recover" else t("To"), proposed)]
     lines += [_field(t("Reason"), reason(record))] * bool(item.reason)
     lines += [f"- {quote}" for quote in _quotes(record, clock)]
     if record.verdict and record.status in (Status.QUEUED, Status.REJECTED, Status.STALE):
         label = t("Why it waits") if record.status is Status.QUEUED else t("Why not")
         lines += [_field(label, translated(record.verdict))]
-    place = escape(clip(item.path, 120)) + f" › {escape(item.section)}" * bool(item.section)
+    place = escape(clip(tidy_path(item.path), 120)) + f" › {escape(item.section)}" * bool(item.section)
     return f"### {verb(record)} {place} · `{record.id}`\n\n" + "\n".join(lines)
 
 
@@ -160,7 +161,7 @@ def _entries(records: list[Record], clock: Clock, quoted: bool = True) -> str:
     """The short form, for what comes in numbers: the text under its file, with one quote."""
     blocks = []
     for path in sorted({record.path for record in records}):
-        lines = [t("In {path}:", path=escape(path)), ""]
+        lines = [t("In {path}:", path=escape(tidy_path(path))), ""]
         for record in (record for record in records if record.path == path):
             lines += [f"- {escape(bare(line))} `{record.id}`" for line in proposed_text(record).splitlines()]
             lines += [f"  - {quote}" for quote in _quotes(record, clock)[:1] if quoted]
@@ -172,9 +173,11 @@ def _chores(records: list[Record]) -> str:
     """What takes something away or brings it back is listed; the rest is only counted."""
     lines, routine = [], set()
     for record in records:
-        if record.item.action in ("archive", "restore", "remove") and record.item.kind != "fold":
+        if record.item.action in ("archive", "restore", "recover", "remove") and record.item.kind != "fold":
             taken = f" “{escape(clip(bare(record.item.current), 200))}”" * (record.item.action == "remove")
-            lines.append(f"- {verb(record)} {escape(record.path)}{taken}. {escape(reason(record))} `{record.id}`")
+            lines.append(
+                f"- {verb(record)} {escape(tidy_path(record.path))}{taken}. {escape(reason(record))} `{record.id}`"
+            )
         else:
             routine.add(record.path)
     upkeep = tn(

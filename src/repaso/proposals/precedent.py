@@ -69,7 +69,7 @@ class Precedent:
 
     def check(self, record: Record) -> None:
         # Counters, pointers and the summary are kept current: undoing one update is no verdict on the next.
-        if record.item.action in ("stamp", "arrange") or record.role is Role.RELATIONSHIP:
+        if record.item.action in ("stamp", "arrange", "recover") or record.role is Role.RELATIONSHIP:
             return
         self._stays_gone(record)
         if record.role is Role.DAY and record.item.kind:
@@ -175,7 +175,7 @@ def _holds(record: Record, text: str | None, plain: str | None) -> bool:
         return is_stated(text or "", record.item.proposed)
     if record.item.action in ("archive", "move"):
         return plain is None
-    if record.item.bookkeeping:
+    if record.item.bookkeeping or record.role is Role.REWRITTEN:
         return True
     if record.item.action == "remove":
         return squash(without_links(record.item.current)) not in (plain or "") or not record.lost

@@ -5,7 +5,7 @@ import re
 from repaso.memory import markdown, pointers
 from repaso.memory.draft import Draft, Step
 from repaso.memory.header import body_of
-from repaso.memory.layout import TOPICS, Role, role_of
+from repaso.memory.layout import TOPICS, Role
 from repaso.memory.patches import carry_over
 from repaso.proposals.fit import Writes
 from repaso.proposals.item import Record, Refusal, Status
@@ -81,8 +81,8 @@ def _mend(record: Record, steps: list[Step], exact: bool, draft: Draft, ws: Work
             and ws.history.was_created_here(path)
             and _all_written_here(path, text, ws)
         )
-        if is_husk and role_of(path) not in (Role.PROFILE, Role.WORKING) and (not exact or path == record.path):
+        if is_husk and ws.store.role(path) not in (Role.PROFILE, Role.WORKING) and (not exact or path == record.path):
             pointers.redirect_links(draft, path, None)
             draft.write(path, None, essential=False)
-        elif not exact and role_of(path) in TOPICS | {Role.INDEX} and (not was_there or path == record.path):
+        elif not exact and ws.store.role(path) in TOPICS | {Role.INDEX} and (not was_there or path == record.path):
             pointers.ensure_indexed(draft, path, ws.settings.memory.working_lines)

@@ -10,6 +10,7 @@ from msgspec import Meta, Struct
 
 from repaso.conversations.archive import is_excluded
 from repaso.conversations.message import Message
+from repaso.files import tidy_path
 from repaso.memory.layout import Role
 from repaso.models.prompts import build_request, size_of
 from repaso.proposals.evidence import typed
@@ -107,7 +108,7 @@ def _case(record: Record, ws: Workspace, index: TypedIndex, room: int) -> dict[s
     cited = [_cited(source, ws, context) for source in record.sources]
     case = {
         "action": item.action,
-        "file": item.path,
+        "file": tidy_path(item.path),
         "section": item.section,
         "title": item.title,
         "group": item.group,
@@ -124,7 +125,7 @@ def _case(record: Record, ws: Workspace, index: TypedIndex, room: int) -> dict[s
 def _cited(source: Source, ws: Workspace, context: int) -> dict[str, str]:
     message = ws.archive.get(source.message) if source.message else None
     if message is None:
-        return {"file": source.file, "text": clip(source.quote, context * 2)}
+        return {"file": tidy_path(source.file), "text": clip(source.quote, context * 2)}
     return _shown(message, excerpt(typed(message), source.quote, context // (3 if source.inherited else 1)), ws)
 
 
@@ -139,7 +140,7 @@ def _said_later(record: Record, ws: Workspace, index: TypedIndex) -> list[dict[s
     matches = map(ws.archive.get, index.said_between(subject, record.said, ws.horizon, LATER_MESSAGES))
     # Judged by the part that would be shown: a long message has a few words of any subject somewhere.
     related = [m for m in matches if m and covered(subject, excerpt(typed(m), subject, LATER_TEXT)) >= LATER_SHARE]
-    if record.role is Role.CARD:
+    if record.role is Role.CARD or ws.project_of(record.path):
         related = [message for message in related if ws.projects.name(message.project) in (last.project, "")]
     later = {m for m in (next(following, None), *related) if m and not is_excluded(m, ws.exclusions)}
     return [_shown(m, excerpt(typed(m), subject, LATER_TEXT), ws) for m in sorted(later, key=lambda m: (m.time, m.id))]

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import msgspec
 
 from repaso.memory.draft import Draft
-from repaso.memory.store import Unusable
+from repaso.memory.layout import NOW, WORKING
+from repaso.memory.store import Store, Unusable
 from repaso.proposals.checks import CHECKS, Case, check_form
 from repaso.proposals.edits import shown_body
 from repaso.proposals.evidence import weigh
@@ -55,9 +56,23 @@ def verify(proposal: Proposal, ws: Workspace, questions: Questions) -> list[Reco
         queue = ws.ledger.queue() + [record for record in records if record.status is Status.QUEUED]
         for unit in units(chores):
             place(unit, queue, draft, ws)
-        # Bookkeeping that does not fit, or would touch the profile, is nobody's proposal and nothing to report.
-        records += [chore for chore in chores if chore.status is Status.DEFERRED or not chore.item.bookkeeping]
+        records += filter(_is_worth_telling, chores)
     return records
+
+
+def _is_worth_telling(chore: Record) -> bool:
+    """Bookkeeping that does not fit, or would touch the profile, is nobody's proposal and nothing to report."""
+    is_asked = chore.status is Status.QUEUED and bool(chore.item.question)
+    return chore.status is Status.DEFERRED or is_asked or not chore.item.bookkeeping
+
+
+def aimed(item: Item, store: Store) -> dict[str, str]:
+    """Its real path and section. The home's layout may have its own names for the standard ones."""
+    path = store.locate(item.path)
+    layout, section = store.layout(path), item.section
+    if path == store.home.working != WORKING == item.path and item.action == "add":
+        section = section or NOW
+    return {"path": path, "section": layout.section(section) if path == layout.working else section}
 
 
 def _check_by_code(items: list[Item], ws: Workspace, draft: Draft, precedent: Precedent, judged: bool) -> list[Record]:
@@ -88,7 +103,9 @@ def _without_secrets(item: Item) -> Item:
 def _examine(record: Record, ws: Workspace, draft: Draft, judged: bool) -> None:
     if record.item.malformed:
         raise Refusal(record.item.malformed)
-    record.amend(path=ws.store.locate(record.path))
+    record.amend(**aimed(record.item, ws.store))
+    item = record.item
+    record.role = ws.store.layout(item.path).role_at(item.path, draft.text(item.path), item.section, item.current)
     if record.item.action == "archive":
         record.amend(current=shown_body(draft.text(record.path)), proposed="")
     elif record.item.action in ("add", "remove"):

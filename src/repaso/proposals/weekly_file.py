@@ -4,6 +4,7 @@ from pathlib import PurePosixPath
 
 from repaso.language import LANGUAGES, speaking
 from repaso.proposals import page
+from repaso.proposals.home import stamp_home
 from repaso.proposals.item import Record, units
 from repaso.proposals.ticks import BETWEEN_WORDINGS, LATEST, digest, read_page, read_ticks, stored_ticks, week_path
 from repaso.proposals.workspace import Workspace
@@ -16,8 +17,7 @@ _SUBJECTS = {"reflect": "message", "weekly": "message"}
 
 def publish(ws: Workspace, week: str) -> None:
     read_ticks(ws)
-    if ws.store.read("proposals/.gitignore") is None:
-        ws.store.write("proposals/.gitignore", "# A view of repaso's queue and log; it has no history of its own.\n*\n")
+    stamp_home(ws)
     with_boxes = [
         row[0] for row in ws.db.execute("SELECT week FROM proposal_files WHERE has_boxes AND week != ?", (week,))
     ]

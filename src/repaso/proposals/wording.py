@@ -5,7 +5,9 @@ from datetime import date
 
 from repaso.agents import AGENTS
 from repaso.clock import Clock
+from repaso.files import tidy_path
 from repaso.language import t, translated
+from repaso.memory.layout import day_of
 from repaso.memory.links import without_links
 from repaso.memory.markdown import without_bullet
 from repaso.proposals.item import Record, Source
@@ -19,6 +21,7 @@ def verb(record: Record) -> str:
         "archive": t("Archive"),
         "move": t("Move"),
         "restore": t("Bring back"),
+        "recover": t("Put back in"),
         "stamp": t("Count reads of"),
         "arrange": t("Arrange"),
     }[record.item.action]
@@ -51,7 +54,7 @@ def proposed_text(record: Record) -> str:
 def who_and_when(source: Source, clock: Clock) -> tuple[str, str]:
     """("You said", "in Codex on 20 Dec 2026 (shop)")."""
     if source.file:
-        return t("From"), source.file
+        return t("From"), tidy_path(source.file)
     said = clock.local(source.time)
     agents = {name: agent.title for name, agent in AGENTS.items()} | {"plain": t("a saved conversation")}
     day = f"{said.day} {month_name(said)[:3]} {said.year}"
@@ -63,5 +66,5 @@ def who_and_when(source: Source, clock: Clock) -> tuple[str, str]:
 def shown_sources(record: Record) -> list[Source]:
     """The words behind it. A journal line is only a go-between, so its messages are shown in its place."""
     inherited = [source for source in record.sources if source.inherited]
-    sources = [source for source in record.sources if not (inherited and source.file.startswith("journal/"))]
+    sources = [source for source in record.sources if not (inherited and day_of(source.file))]
     return sorted(sources, key=lambda source: source.time)

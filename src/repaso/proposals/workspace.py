@@ -3,14 +3,16 @@
 from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from repaso.clock import Clock
 from repaso.conversations.archive import Archive
 from repaso.conversations.exclusions import Exclusions
 from repaso.conversations.projects import Projects
+from repaso.files import tidy_path
 from repaso.language import speak
-from repaso.memory.repository import GitRepository, Repository
-from repaso.memory.store import Rehearsal, Store
+from repaso.memory.guest import repository_of
+from repaso.memory.store import Rehearsal, Store, open_store
 from repaso.proposals.history import History
 from repaso.proposals.ledger import Ledger
 from repaso.proposals.log import Log
@@ -42,6 +44,17 @@ class Workspace:
         self.ledger = Ledger(self.db)
         self.history = History(self.db)
 
+    def project_of(self, path: str) -> str:
+        """The project in whose store this lies. Empty for a store that is for any."""
+        layout = self.store.layout(path)
+        if layout.is_general:
+            return ""
+        projects = self.db.execute("SELECT DISTINCT root, name FROM projects")
+        return next((name for root, name in projects if layout.serves(root)), tidy_path(layout.root))
+
+    def reopen_stores(self) -> None:
+        self.store = open_store(self.settings, self.store.repository_of)
+
     def warn(self, warning: str) -> None:
         if warning not in self.warnings:
             self.warnings.append(warning)
@@ -51,8 +64,7 @@ class Workspace:
 def open_workspace(settings: Settings, clock: Clock) -> Iterator[Workspace]:
     speak(settings.interface.language)
     with closing(open_database(settings.paths.state)) as db:
-        root = settings.paths.memory.resolve()
-        yield Workspace(settings, clock, db, Store(root, GitRepository(root, db)))
+        yield Workspace(settings, clock, db, open_store(settings, partial(repository_of, db=db)))
 
 
 @contextmanager
@@ -60,6 +72,6 @@ def rehearsal(real: Workspace) -> Iterator[Workspace]:
     """A dry run takes the same road as any other. Its files stay in memory and its records are rolled back."""
     real.db.execute("BEGIN IMMEDIATE")
     try:
-        yield replace(real, store=Rehearsal(real.store.root, Repository()))
+        yield replace(real, store=Rehearsal(real.store))
     finally:
         real.db.rollback()

@@ -6,8 +6,7 @@ from contextlib import suppress
 from enum import StrEnum
 
 from repaso.conversations.message import digest
-from repaso.memory.layout import TOPICS, role_of
-from repaso.memory.pointers import live_path
+from repaso.memory.layout import TOPICS
 from repaso.proposals.workspace import Workspace
 from repaso.state.database import transaction
 
@@ -24,7 +23,7 @@ def count_as_used(ws: Workspace, paths: Iterable[str], reader: Reader) -> None:
     reads = [
         (f"r{digest(path, ws.clock.today())}", reader, ws.clock.stamp(), str(ws.store.root / path))
         for path in set(paths)
-        if role_of(live_path(path)) in TOPICS
+        if ws.store.live_role(path) in TOPICS
     ]
     if not reads:
         return

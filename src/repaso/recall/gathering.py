@@ -12,7 +12,7 @@ from repaso.clock import week_of
 from repaso.conversations.archive import is_excluded
 from repaso.conversations.message import Message, conversation_id
 from repaso.errors import UsageError
-from repaso.memory.layout import TOPICS, Role, month_file, role_of, week_file
+from repaso.memory.layout import JOURNAL, TOPICS, Role, day_file, month_file, week_file
 from repaso.proposals.workspace import Workspace
 from repaso.recall.budget import Block
 from repaso.recall.holds import sentences, wording
@@ -116,7 +116,7 @@ class Gathering:
             return piece.relevance >= FLOOR
         # One word is enough only where it is the whole prompt, and a note is on it.
         needed = min(QUERY_WORDS_FOR_A_HOOK, len(self._words) + (piece.block is not Block.CONCEPTS))
-        name = Path(piece.path).stem * (role_of(piece.path) in TOPICS)
+        name = Path(piece.path).stem * (self._ws.store.role(piece.path) in TOPICS)
         return piece.relevance >= FLOOR and self._shared(f"{name} {piece.text}") >= needed
 
     def _in_hit(self, hit: Hit, relevance: float) -> Iterator[Piece]:
@@ -128,9 +128,9 @@ class Gathering:
         inside = [p for p in self._shelf.pieces(path) if (own := wording(p.text)) in passage or passage in own]
         most = max((self._shared(piece.text) for piece in inside), default=0)
         # A note is on one topic. In the profile or a story, one line may have nothing to do with the next.
-        least = BESIDE * ((role := role_of(path.removeprefix("archive/"))) in (Role.NOTE, Role.SKILL))
+        least = BESIDE * ((role := self._ws.store.live_role(path)) in (Role.NOTE, Role.SKILL))
         # Search counts every archived note as superseded, though it may only have gone unread.
-        superseded = hit.superseded and not (path.startswith("archive/") and role in TOPICS)
+        superseded = hit.superseded and not (self._ws.store.role(path) is Role.ARCHIVE and role in TOPICS)
         for piece in inside:
             share = max(self._shared(piece.text) / most, least) if most else 1
             yield replace(
@@ -156,14 +156,14 @@ class Gathering:
     def _stories(self, found: list[Piece]) -> Iterator[Piece]:
         """How the month and the week tell of the best episodes, be it in other words than the question's."""
         for episode in [piece for piece in found if piece.block is Block.RECENT][:FOLLOWED]:
-            for path in _stories_of(episode.when[0]) if episode.when else ():
+            for path in self._stories_of(episode.when[0]) if episode.when else ():
                 for piece in self._shelf.pieces(path):
                     if piece.block is Block.SUMMARIES and covered(episode.text, piece.text) >= RETELLS:
                         yield replace(piece, relevance=episode.relevance * RETOLD)
 
     def _linked(self, found: list[Piece]) -> Iterator[Piece]:
         best = {piece.path: piece.relevance for piece in reversed(found)}
-        notes = [path for path in best if role_of(path) in (Role.NOTE, Role.SKILL)]
+        notes = [path for path in best if self._ws.store.role(path) in (Role.NOTE, Role.SKILL)]
         for path in sorted(notes, key=lambda path: -best[path])[:FOLLOWED]:
             for target in (target for target in self._shelf.linked_from(path) if target not in best):
                 nearest = sorted(self._shelf.pieces(target), key=lambda piece: -self._shared(piece.text))
@@ -173,12 +173,20 @@ class Gathering:
     def _overview(self, period: Period) -> Iterator[Piece]:
         first, last = period
         days = list(map(date.fromordinal, range(first.toordinal(), last.toordinal() + 1)))
-        paths = [path for day in days for path in (*_stories_of(day), f"journal/{day}.md", f"archive/journal/{day}.md")]
+        paths = [path for day in days for path in (*self._stories_of(day), *self._journal_of(day))]
         for piece in (piece for path in dict.fromkeys(paths) for piece in self._shelf.pieces(path)):
             # A month's story would drown a question about one day of it.
             fits = piece.when and (piece.when[1] - piece.when[0]).days <= len(days)
             if piece.when and fits and piece.when[0] <= last and first <= piece.when[1]:
                 yield from [replace(piece, relevance=1)] * (not self._named or piece.project in ("", self._named))
+
+    def _stories_of(self, day: date) -> Iterator[str]:
+        return map(self._ws.store.place, (month_file(f"{day:%Y-%m}"), week_file(week_of(day))))
+
+    def _journal_of(self, day: date) -> list[str]:
+        stores = (layout for layout in self._ws.store.others if JOURNAL in layout.places)
+        paths = dict.fromkeys(layout.place(day_file(day)) for layout in (self._ws.store.home, *stores))
+        return [*paths, *map(self._ws.store.archive_of, paths)]
 
     def _said_in(self, period: Period) -> Iterator[Piece]:
         """Below the journal, which may have kept little: under the rules backend, only explicit statements."""
@@ -193,7 +201,3 @@ class Gathering:
 
 def _only_asks(sentence: str) -> bool:
     return sentence.endswith(("?", "？")) and not _TELLS_POLITELY.search(fold(sentence))
-
-
-def _stories_of(day: date) -> tuple[str, str]:
-    return month_file(f"{day:%Y-%m}"), week_file(week_of(day))

@@ -12,7 +12,7 @@ from repaso.proposals.labels import without_labels
 from repaso.proposals.precedent import same_quotes
 from repaso.proposals.workspace import Workspace
 from repaso.recall.prepared import fingerprint
-from repaso.recall.withheld import withheld_lines
+from repaso.recall.withheld import entries_behind, withheld_lines
 from repaso.words import all_words, is_negated, squash, stems
 
 # Fewer words than this, such as "yes, do that", say something else in another message.
@@ -52,6 +52,10 @@ class Holds:
         return [record for record in records if record.sources and not record.only_carries]
 
     @cached_property
+    def _unapproved_lines(self) -> set[str]:
+        return {fingerprint(entry.text) for entry in entries_behind(self._changes, self._ws)}
+
+    @cached_property
     def _quotes(self) -> set[str]:
         return {source.quote for record in self._changes for source in record.sources if source.speaker == "human"}
 
@@ -67,6 +71,10 @@ class Holds:
 
     def cover_entry(self, line: str) -> bool:
         return fingerprint(line) in self._lines
+
+    def is_unapproved(self, line: str) -> bool:
+        """Whether this journal line is behind a change that waits or was refused. Others are withheld too."""
+        return fingerprint(line) in self._unapproved_lines
 
     def cover_story(self, sentence: str) -> bool:
         own = wording(sentence)

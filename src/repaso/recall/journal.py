@@ -5,12 +5,11 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import date
-from pathlib import Path
 from typing import NamedTuple
 
 from repaso.memory.entries import entries_of
-from repaso.memory.layout import day_file, day_of, is_filler
-from repaso.places import read_text
+from repaso.memory.layout import JOURNAL, day_file, day_of, is_filler
+from repaso.memory.layouts.base import Layout
 from repaso.recall.prepared import fingerprint
 
 LINE_LABELS = re.compile(r" \((told|agreed|inferred), (\w+), (?:([^(),]+), )?salience (\d)\)$")
@@ -24,17 +23,17 @@ class Line(NamedTuple):
     salience: int = 3
 
 
-def journal_days(memory: Path, until: date) -> list[date]:
+def journal_days(home: Layout, until: date) -> list[date]:
     """Newest first."""
     with suppress(OSError):
-        days = (day_of(name) for name in os.listdir(memory / "journal") if name.endswith(".md"))  # noqa: PTH208
+        days = (day_of(name) for name in os.listdir(home.root / home.place(JOURNAL)) if name.endswith(".md"))  # noqa: PTH208
         return sorted((day for day in days if day and day <= until), reverse=True)
     return []
 
 
-def standing_lines(memory: Path, day: date, withheld: set[str] | None) -> Iterator[Line]:
+def standing_lines(home: Layout, day: date, withheld: set[str] | None) -> Iterator[Line]:
     """Where it is not known what to withhold, only what was written by hand."""
-    for entry in entries_of(read_text(memory / day_file(day))):
+    for entry in entries_of(home.read(day_file(day))):
         labels = LINE_LABELS.search(entry.text)
         if is_filler(entry.text) or "(inferred" in entry.text:
             continue

@@ -11,10 +11,9 @@ from repaso.conversations.message import Message
 from repaso.files import tidy_path
 from repaso.memory.entries import Entry, entries_of
 from repaso.memory.header import as_date, as_number, fields_of
-from repaso.memory.layout import KNOWLEDGE, STORY, Role, day_of, is_filler, role_of
+from repaso.memory.layout import KNOWLEDGE, NOTES, STORY, Role, day_of, is_filler
 from repaso.memory.links import links_in, rewrite_links, without_links
 from repaso.memory.markdown import without_bullet
-from repaso.memory.pointers import live_path
 from repaso.places import read_text
 from repaso.proposals.labels import without_labels
 from repaso.proposals.workspace import Workspace
@@ -48,11 +47,12 @@ class Piece:
     salience: int = 3
     relevance: float = 0
     superseded: bool = False
+    role: Role = Role.OTHER
 
     @property
     def is_history(self) -> bool:
         """It tells what was so at the time. A note is kept true, and tells what is."""
-        return self.block in (Block.RECENT, Block.SUMMARIES) and role_of(self.path) not in _KEPT_CURRENT
+        return self.block in (Block.RECENT, Block.SUMMARIES) and self.role not in _KEPT_CURRENT
 
 
 def on(day: date | None) -> Period | None:
@@ -87,21 +87,26 @@ class Shelf:
 
     def linked_from(self, path: str) -> list[str]:
         links = links_in(path, self._text(path))
-        targets = (f"notes/{link.target.removesuffix('.md')}.md" if link.by_name else link.target for link in links)
-        return [target for target in dict.fromkeys(targets) if role_of(target) in (Role.NOTE, Role.SKILL)]
+        store, layout = self._ws.store, self._ws.store.layout(path)
+        folder = layout.place(NOTES) if layout.is_home else f"{Path(path).parent}/"
+        targets = (f"{folder}{link.target.removesuffix('.md')}.md" if link.by_name else link.target for link in links)
+        return [target for target in dict.fromkeys(targets) if store.role(target) in (Role.NOTE, Role.SKILL)]
 
     def _text(self, path: str) -> str:
-        """A symlink could lead anywhere. Only search may name a file outside the memory home."""
+        """A symlink could lead anywhere. Only search may name a project's file."""
         file = str(self._ws.store.root / path)
-        is_safe = path.startswith("/") or ("\0" not in file and os.path.realpath(file) == file)
+        is_safe = self._is_a_projects(path) or ("\0" not in file and os.path.realpath(file) == file)
         return readable(redact(read_text(Path(file)))) if is_safe else ""
 
+    def _is_a_projects(self, path: str) -> bool:
+        return not self._ws.store.is_known(path) or self._ws.store.layout(path).name == "project"
+
     def _read(self, path: str) -> Iterator[Piece]:
-        role = Role.NOTE if path.startswith("/") else role_of(live_path(path))
+        role = Role.NOTE if self._is_a_projects(path) else self._ws.store.live_role(path)
         if role not in _BLOCKS or not (text := self._text(path)) or self._was_retired(path):
             return
         entries = [entry for entry in entries_of(text) if _says_something(entry.text)]
-        blank = Piece("", _BLOCKS[role], tidy_path(path), path=path)
+        blank = Piece("", _BLOCKS[role], tidy_path(path), path=path, role=role)
         if role is Role.DAY:
             yield from self._episodes(entries, replace(blank, source="journal", when=on(day_of(path))))
         elif role is Role.STORY:
@@ -111,13 +116,17 @@ class Shelf:
 
     def _was_retired(self, path: str) -> bool:
         """Put away on purpose, and not for disuse. To hand it over would bring it back."""
-        if role_of(path) is not Role.ARCHIVE:
+        if self._ws.store.role(path) is not Role.ARCHIVE:
             return False
-        puttings = [record for record in self._ws.ledger.in_effect(live_path(path)) if record.item.action == "archive"]
+        puttings = [
+            record
+            for record in self._ws.ledger.in_effect(self._ws.store.live_path(path))
+            if record.item.action == "archive"
+        ]
         return bool(puttings) and not puttings[-1].item.bookkeeping
 
     def _episodes(self, entries: list[Entry], blank: Piece) -> Iterator[Piece]:
-        written, exclusions = self._ws.ledger.in_effect(live_path(blank.path)), self._ws.exclusions
+        written, exclusions = self._ws.ledger.in_effect(self._ws.store.live_path(blank.path)), self._ws.exclusions
         private = (r for r in written if any(exclusions.cover(s.agent, s.conversation, None) for s in r.sources))
         excluded = {fingerprint(record.text) for record in private}
         for entry in entries:
@@ -143,7 +152,11 @@ class Shelf:
 
     def _knowledge(self, entries: list[Entry], text: str, blank: Piece) -> Iterator[Piece]:
         fields, clock = fields_of(text), self._ws.clock
-        written = [record for record in self._ws.ledger.in_effect(live_path(blank.path)) if record.said and record.text]
+        written = [
+            record
+            for record in self._ws.ledger.in_effect(self._ws.store.live_path(blank.path))
+            if record.said and record.text
+        ]
         said = [(_plain(record.item.proposed), clock.day(record.said)) for record in written]
         blank = replace(blank, project=str(fields.get("project") or ""), salience=as_number(fields.get("salience"), 3))
         for entry in entries:

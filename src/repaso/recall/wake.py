@@ -13,6 +13,7 @@ from repaso.injection import marked, marked_parts
 from repaso.memory.entries import UNDER, Entry, claims, entries_of, gist
 from repaso.memory.layout import (
     HEARTBEAT,
+    JOURNAL,
     NOW,
     RELATED,
     RELATIONSHIP,
@@ -26,8 +27,10 @@ from repaso.memory.layout import (
     card_file,
     day_file,
 )
+from repaso.memory.layouts import home_layout
+from repaso.memory.layouts.base import Layout
 from repaso.memory.reminders import read_reminders
-from repaso.places import Places, read_text
+from repaso.places import Places
 from repaso.recall import due
 from repaso.recall.briefing import NEVER_CUT, Section, fitted, render, size
 from repaso.recall.hook import HOOK_BYTES
@@ -54,15 +57,14 @@ class Start(NamedTuple):
 
 def wake(places: Places, start: Start, now: datetime) -> str:
     prepared, once = load_prepared(places.state), Once(places.state, start.conversation, start.preview)
+    home = home_layout(places.memory)
     if start.subagent:
         # Not every subagent of the others loads instruction files, and a rule is better given twice than not at all.
         loaded = AGENTS["codex"].loaded_text(start.folder) if start.agent == "codex" else ""
-        sections = _unknown(
-            [_file(places.memory, path, _TITLES[path], _RANKS[path]) for path in (RULES, TOOLS)], loaded
-        )
+        sections = _unknown([_file(home, path, _TITLES[path], _RANKS[path]) for path in (RULES, TOOLS)], loaded)
     else:
         zone = None if prepared.utc_offset is None else timezone(timedelta(seconds=prepared.utc_offset))
-        sections = _sections(places.memory, start, prepared, now.astimezone(zone).date(), once)
+        sections = _sections(home, start, prepared, now.astimezone(zone).date(), once)
     opening = f"The person's memory, kept by repaso. Paths are relative to {tidy_path(places.memory)}."
     kept = fitted(sections, HOOK_BYTES - size(marked(opening)) - len("\n\n"))
     for section, entries in zip(sections, kept, strict=True):
@@ -71,32 +73,34 @@ def wake(places: Places, start: Start, now: datetime) -> str:
     return marked(f"{opening}\n\n{body}") if (body := render(sections, kept)) else ""
 
 
-def _sections(memory: Path, start: Start, prepared: Prepared, today: date, once: Once) -> list[Section]:
+def _sections(home: Layout, start: Start, prepared: Prepared, today: date, once: Once) -> list[Section]:
     project = prepared.projects.get(str(start.folder)) or prepared.projects.get(str(root_of(str(start.folder))), "")
-    profile = [_file(memory, path, _TITLES[path], _RANKS[path]) for path in SHARED]
+    profile = [_file(home, path, _TITLES[path], _RANKS[path]) for path in SHARED]
     loaded = AGENTS[start.agent].loaded_text(start.folder) if start.agent in AGENTS else ""
-    *own, working = _unknown([*profile, _file(memory, WORKING, "Working memory", POINTERS, {NOW: GOING_ON})], loaded)
-    checks = due.due_checks(read_text(memory / HEARTBEAT), today, once) if start.attended else ()
-    journal, threads = _journal(memory, prepared, today, project)
+    *own, working = _unknown([*profile, _file(home, WORKING, "Working memory", POINTERS, {NOW: GOING_ON})], loaded)
+    checks = due.due_checks(home.read(HEARTBEAT), today, once) if start.attended else ()
+    journal, threads = _journal(home, prepared, today, project)
     return [
         *own,
         Section("No longer true, though your instructions still have it", "", _withdrawn(loaded, profile)),
-        Section("Checks that are due: make them in this conversation", HEARTBEAT, _ranked(checks, DUE)),
+        Section("Checks that are due: make them in this conversation", home.place(HEARTBEAT), _ranked(checks, DUE)),
         working,
         *journal,
-        _file(memory, card_file(project), f"This project, {project}", PROJECT, {STORY: EARLIER, RELATED: EARLIER}),
+        _file(home, card_file(project), f"This project, {project}", PROJECT, {STORY: EARLIER, RELATED: EARLIER}),
         threads,
-        _file(memory, RELATIONSHIP, "How you get on: inferred, and no instruction", SUMMARY),
-        *(_reminders(memory, prepared, today, once, project) if start.attended else ()),
+        _file(home, RELATIONSHIP, "How you get on: inferred, and no instruction", SUMMARY),
+        *(_reminders(home, prepared, today, once, project) if start.attended else ()),
         Section("From repaso", "", list(_notices(prepared, today, once, start.attended))),
     ]
 
 
-def _file(memory: Path, path: str, title: str, rank: float, by_heading: dict[str, int] | None = None) -> Section:
+def _file(home: Layout, path: str, title: str, rank: float, by_heading: dict[str, int] | None = None) -> Section:
     # In the profile, a title of the person's own may be what says that the lines below it are forbidden.
-    entries = entries_of(read_text(memory / path), lambda name: path not in SHARED or name == TITLES[path])
+    entries = entries_of(home.read(path), lambda name: path not in SHARED or name == TITLES[path])
     ranks = ((by_heading or {}).get(entry.heading.partition(UNDER)[0], rank) for entry in entries)
-    return Section(title, path, [entry._replace(rank=its) for entry, its in zip(entries, ranks, strict=True)])
+    return Section(
+        title, home.place(path), [entry._replace(rank=its) for entry, its in zip(entries, ranks, strict=True)]
+    )
 
 
 def _unknown(sections: list[Section], loaded: str) -> list[Section]:
@@ -116,14 +120,14 @@ def _withdrawn(loaded: str, profile: list[Section]) -> list[Entry]:
     return [Entry(line, rank=NOTICE) for line in gone]
 
 
-def _journal(memory: Path, prepared: Prepared, today: date, project: str) -> tuple[list[Section], Section]:
+def _journal(home: Layout, prepared: Prepared, today: date, project: str) -> tuple[list[Section], Section]:
     """Today and the last active day; and the threads that this project left open before those."""
     withheld = None if prepared.withheld is None else set(prepared.withheld)
-    days = journal_days(memory, today)
+    days = journal_days(home, today)
     shown = days[: 1 + (today in days)]
 
     def lines_of(day: date) -> Iterable[Line]:
-        return dict.fromkeys(standing_lines(memory, day, withheld))
+        return dict.fromkeys(standing_lines(home, day, withheld))
 
     def entry(line: Line, rank: int) -> Entry:
         elsewhere = line.project not in ("", project)
@@ -133,7 +137,7 @@ def _journal(memory: Path, prepared: Prepared, today: date, project: str) -> tup
     sections = [
         Section(
             "Today" if day == today else f"The last active day, {day}",
-            day_file(day),
+            home.place(day_file(day)),
             [entry(line, TODAY if day == today else EARLIER) for line in lines_of(day)],
         )
         for day in shown
@@ -141,16 +145,22 @@ def _journal(memory: Path, prepared: Prepared, today: date, project: str) -> tup
     earlier = (day for day in days[len(shown) :] if project and days[0] - day <= THREADS_LAST)
     lines = (line for day in earlier for line in lines_of(day))
     threads = (Entry(f"{line.text} ({line.day})") for line in lines if (line.kind, line.project) == ("thread", project))
-    return sections, Section("Left open in this project, perhaps done since", "journal/", _ranked(threads, PROJECT))
+    return sections, Section(
+        "Left open in this project, perhaps done since", home.place(JOURNAL), _ranked(threads, PROJECT)
+    )
 
 
-def _reminders(memory: Path, prepared: Prepared, today: date, once: Once, project: str) -> list[Section]:
-    reminders, names = read_reminders(read_text(memory / REMINDERS)), prepared.projects.values()
+def _reminders(home: Layout, prepared: Prepared, today: date, once: Once, project: str) -> list[Section]:
+    reminders, names = read_reminders(home.read(REMINDERS)), prepared.projects.values()
     return [
-        Section("Remind the person of these", REMINDERS, _ranked(due.persons_reminders(reminders, today, once), DUE)),
+        Section(
+            "Remind the person of these",
+            home.place(REMINDERS),
+            _ranked(due.persons_reminders(reminders, today, once), DUE),
+        ),
         Section(
             "Tasks for you: do each in this conversation, then run `repaso remind done ID`",
-            REMINDERS,
+            home.place(REMINDERS),
             _ranked(due.agents_reminders(reminders, today, once, project, names), DUE),
         ),
     ]

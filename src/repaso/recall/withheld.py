@@ -1,6 +1,7 @@
 """The journal lines that are not given back, since they would get around the checks or the person's last word."""
 
 from repaso.memory.layout import Role
+from repaso.proposals.item import Record
 from repaso.proposals.precedent import same_quotes
 from repaso.proposals.workspace import Workspace
 from repaso.recall.prepared import fingerprint
@@ -16,15 +17,19 @@ def withheld_lines(ws: Workspace) -> list[str]:
            OR dismissed_by = 'person' OR (status = 'rejected' AND json_extract(body, '$.known') IS NULL))""",
         [Role.DAY, Role.STORY, Role.RELATIONSHIP],
     )
-    behind = [
-        entry
-        for record in held
-        if not record.only_carries
-        for entry in ws.ledger.citing(source.message for source in record.sources if source.message)
-        if entry.role is Role.DAY and same_quotes(entry, record)
-    ]
+    behind = entries_behind(held, ws)
     unfiled = " AND ".join(Progress(ws.db, stage).open_condition("items.id") for stage in ("daily", "rules:daily"))
     behind += ws.ledger.select(
         f"role = ? AND {unfiled} AND json_extract(body, '$.item.kind') = 'preference'", [Role.DAY]
     )
     return sorted({fingerprint(entry.text) for entry in behind})
+
+
+def entries_behind(changes: list[Record], ws: Workspace) -> list[Record]:
+    return [
+        entry
+        for record in changes
+        if not record.only_carries
+        for entry in ws.ledger.citing(source.message for source in record.sources if source.message)
+        if entry.role is Role.DAY and same_quotes(entry, record)
+    ]

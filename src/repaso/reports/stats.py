@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 
 from repaso.clock import week_of
-from repaso.memory.layout import KNOWLEDGE, TOPICS, Role, role_of
+from repaso.memory.layout import KNOWLEDGE, TOPICS, Role
 from repaso.proposals.item import Record, Status
 from repaso.proposals.precedent import same_quotes
 from repaso.proposals.workspace import Workspace
@@ -73,7 +73,7 @@ def _notes(ws: Workspace) -> tuple[Counter[str], Counter[str]]:
            JOIN items ON item = items.id JOIN cycles ON changes.cycle = cycles.id
            WHERE (before IS NULL OR after IS NULL) AND items.status = 'applied' AND kind != 'undo'"""
     ):
-        if role_of(path) in TOPICS:
+        if ws.store.role(path) in TOPICS:
             added[week] += action == "add"
             archived[week] += action == "archive"
     return added, archived

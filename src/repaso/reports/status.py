@@ -86,8 +86,8 @@ def journal_gaps(ws: Workspace) -> list[date]:
         (learning_since(ws),),
     )
     days = {ws.clock.day(time) for time, *place in rows if not ws.exclusions.cover(*place)}
-    folders = (ws.store.root, ws.store.root / "archive")
-    return sorted(day for day in days if not any((folder / day_file(day)).exists() for folder in folders))
+    files = {day: ws.store.place(day_file(day)) for day in sorted(days)}
+    return [day for day, file in files.items() if not any(map(ws.store.exists, (file, ws.store.archive_of(file))))]
 
 
 def _next(ws: Workspace, kind: str) -> str:

@@ -39,8 +39,9 @@ def why(ws: Workspace, place: str) -> tuple[str, list[Origin]]:
 
 def _read(ws: Workspace, given: str) -> tuple[str, list[str]]:
     here = Path(given).expanduser().resolve()
+    is_in_a_store = here.is_relative_to(ws.store.root) or ws.store.is_known(str(here))
     try:
-        path = ws.store.locate(str(here) if here.is_relative_to(ws.store.root) and here.exists() else given)
+        path = ws.store.locate(str(here) if is_in_a_store and here.exists() else given)
         text = ws.store.read(path)
     except Unusable as error:
         raise UsageError(f"{given}: {error}") from None

@@ -8,7 +8,6 @@ from repaso.errors import UsageError
 from repaso.memory.layout import REMINDERS, THE_AGENTS, THE_PERSONS
 from repaso.memory.recurrence import as_label, recurrence_of
 from repaso.memory.reminders import Reminder, due_on, read_reminders
-from repaso.places import read_text
 from repaso.proposals import decisions
 from repaso.proposals.item import Item, Status
 from repaso.proposals.workspace import Workspace
@@ -19,7 +18,7 @@ _NAMED_DAYS = {"today": 0, "hoy": 0, "tomorrow": 1, "manana": 1}
 
 
 def open_reminders(ws: Workspace) -> list[Reminder]:
-    return due_on(date.max, read_reminders(read_text(ws.store.root / REMINDERS)))
+    return due_on(date.max, read_reminders(ws.store.home.read(REMINDERS)))
 
 
 def add(session: Session, task: str, on: str | None, every: str, for_agent: bool, project: str) -> Reminder:

@@ -76,7 +76,7 @@ class Session:
         outcome.postponed = carry_out(cycle, ws) or outcome.postponed
         outcome.proposal = None if outcome.dry_run else ws.store.root / week_path(cycle.week)
         draft = Draft(ws.store)
-        ws.log.keep_start_size(cycle.week, sum(len(draft.text(path)) for path in STARTER_FILES))
+        ws.log.keep_start_size(cycle.week, sum(len(draft.standard(name)) for name in STARTER_FILES))
         self._report(cycle)
 
     def prepare_wake(self) -> None:

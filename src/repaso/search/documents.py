@@ -1,4 +1,4 @@
-"""Which files are searched: the memory home's, and each project's AGENTS.md and decision records."""
+"""Which files are searched: every store's, and each project's AGENTS.md and decision records."""
 
 import os
 import re
@@ -7,8 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from repaso.memory.layout import RULES, Role, role_of
-from repaso.memory.repository import Repository
+from repaso.memory.layout import RULES, Role
 from repaso.memory.store import Store
 from repaso.search.hit import Area
 from repaso.words import readable
@@ -24,18 +23,21 @@ class Document(NamedTuple):
     path: str
     area: Area
     project: str = ""
-    name: str = ""  # Its path in the memory home, if it lies there.
+    role: Role | None = None  # None for a file that lies in no store. An archived one has the role that it had.
+    archived: bool = False
 
 
-def memory_documents(home: Path) -> Iterator[Document]:
-    store = Store(home, Repository())
+def memory_documents(store: Store, projects: Mapping[str, str]) -> Iterator[Document]:
+    """`projects` gives each root's name."""
+    served = {one: next((name for root, name in projects.items() if one.serves(root)), "") for one in store.others}
     # What a symlink leads to is either found under its own name, or lies outside the memory.
     for name in store.survey()[0]:
-        role = role_of(name.removeprefix("archive/"))
+        layout, role, archived = store.layout(name), store.live_role(name), store.role(name) is Role.ARCHIVE
+        path = f"{store.root}/{name}" if layout.is_home else name
         if role is Role.CARD:
-            yield Document(f"{store.root}/{name}", "wiki", name.rpartition("/")[2][: -len(".md")], name)
-        elif role is not Role.INDEX:
-            yield Document(f"{store.root}/{name}", "memory", name=name)
+            yield Document(path, "wiki", name.rpartition("/")[2][: -len(".md")], role, archived)
+        elif role is not Role.INDEX and layout.name != "project":
+            yield Document(path, "memory", served.get(layout, ""), role, archived)
 
 
 def project_documents(projects: Mapping[str, str]) -> Iterator[Document]:

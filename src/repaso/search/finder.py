@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, TypeVar
 from repaso.clock import Clock
 from repaso.conversations.exclusions import Exclusions
 from repaso.conversations.projects import root_of
+from repaso.memory.store import open_store
 from repaso.places import expanded
 from repaso.search.candidates import Candidates, best
 from repaso.search.documents import memory_documents, project_documents
@@ -43,7 +44,7 @@ class Finder:
     def __init__(self, db: Database, settings: "Settings", clock: Clock) -> None:
         self._archive = Path(db.execute("PRAGMA database_list").fetchone()[2])
         self._settings, self._clock = settings, clock
-        self._exclusions = Exclusions(settings.conversations)
+        self._exclusions, self._store = Exclusions(settings.conversations), open_store(settings)
         self.warnings: list[str] = []  # What the last call had to do without.
 
     def refresh(self, seconds: float = REFRESH_SECONDS) -> int:
@@ -95,9 +96,7 @@ class Finder:
         scores = candidates.by_words(limit)
         if meaning:
             scores = meaning.improve(scores, candidates)
-        return Succession(candidates, self._settings.paths.memory.resolve()).ranked(best(scores, limit + RESERVE))[
-            :limit
-        ]
+        return Succession(candidates, self._store).ranked(best(scores, limit + RESERVE))[:limit]
 
     def _meaning(self) -> Meaning | None:
         try:
@@ -110,7 +109,7 @@ class Finder:
         with self._unless_busy():
             index_messages(index)
             projects = KnownProjects(index, self._exclusions).by_root
-            index_files(index, [*project_documents(projects), *memory_documents(self._settings.paths.memory)])
+            index_files(index, [*project_documents(projects), *memory_documents(self._store, projects)])
             return meaning.embed_waiting(index, seconds) if meaning else 0
         return 0
 

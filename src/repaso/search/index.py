@@ -8,7 +8,7 @@ from collections.abc import Iterable
 
 from repaso.memory.draft import Draft
 from repaso.memory.header import body_of
-from repaso.memory.layout import TOPICS, Role
+from repaso.memory.layout import KNOWLEDGE, PROFILE
 from repaso.memory.markdown import title_of
 from repaso.memory.store import to_bytes
 from repaso.state.database import Database, keep_fact, recall_fact, transaction
@@ -30,7 +30,8 @@ class NoteIndex:
     def __init__(self, db: Database, draft: Draft) -> None:
         self._db = db
         known = {row["path"]: row for row in db.execute("SELECT * FROM indexed_files")}
-        paths = draft.paths(TOPICS | {Role.TOOLS})
+        # The home's profile is always shown, and needs no finding.
+        paths = sorted(set(draft.paths(KNOWLEDGE)) - set(map(draft.store.place, PROFILE)))
         self._size = len(paths)
         with transaction(db):
             for path in paths:
@@ -39,13 +40,13 @@ class NoteIndex:
                 if row is None or row["digest"] != digest:
                     if row:
                         self._drop(row["seq"])
-                    self._add(readable(path), body, digest)
+                    self._add(readable(path), draft.store.layout(path).inside(readable(path)), body, digest)
             for row in known.values():
                 self._drop(row["seq"])
 
-    def _add(self, path: str, body: str, digest: str) -> None:
+    def _add(self, path: str, name: str, body: str, digest: str) -> None:
         seq = self._db.execute("INSERT INTO indexed_files (path, digest) VALUES (?, ?)", (path, digest)).lastrowid
-        name = f"{path.partition('/')[2].removesuffix('.md')} {title_of(body)}"
+        name = f"{name.split('/', 1)[-1].removesuffix('.md')} {title_of(body)}"
         self._db.execute(
             "INSERT INTO file_words (rowid, name, body) VALUES (?, ?, ?)",
             (seq, " ".join(_terms(name)), " ".join(_terms(body))),

@@ -9,7 +9,7 @@ from pathlib import Path, PurePosixPath
 from markdown_it import MarkdownIt
 
 from repaso.memory.header import as_date, fields_of, split_header
-from repaso.memory.layout import POINTERS, Role, day_of, is_filler, role_of
+from repaso.memory.layout import POINTERS, Role, day_of, is_filler
 from repaso.memory.markdown import section_text, title_of
 from repaso.places import read_text
 from repaso.redaction import MARKER, find_secrets, redact
@@ -47,11 +47,11 @@ def split(document: Document) -> Iterator[Passage]:
     if "\0" in text:
         return
     header, body = split_header(text)
-    role = role_of(document.name.removeprefix("archive/"))
+    role = document.role
     title = "" if role in _LISTS else title_of(text) or PurePosixPath(document.path).stem
-    day, replaced = _day(document, text), None if document.name else _replacement(document, text)
+    day, replaced = _day(document, text), None if role else _replacement(document, text)
     # The journal is put away for its age, and stays as true as it was.
-    superseded = bool(replaced) or (document.name.startswith("archive/") and role not in (Role.DAY, Role.STORY))
+    superseded = bool(replaced) or (document.archived and role not in (Role.DAY, Role.STORY))
     for line, section, passage in _passages(body, 0 if role in _LISTS else PASSAGE_CHARACTERS):
         is_pointer = role is Role.WORKING and section == POINTERS
         if (words := statement_of(passage)).strip() and not is_filler(passage) and not is_pointer:

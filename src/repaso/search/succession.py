@@ -9,6 +9,7 @@ from dataclasses import replace
 from datetime import date
 from pathlib import Path
 
+from repaso.memory.paths import Paths
 from repaso.search.candidates import Candidates, Scores
 from repaso.search.corrections import Correction, corrections_of
 from repaso.search.documents import record_number
@@ -23,8 +24,8 @@ GENERATIONS = 10
 
 
 class Succession:
-    def __init__(self, candidates: Candidates, home: Path) -> None:
-        self._candidates, self._index, self._home = candidates, candidates.index, home
+    def __init__(self, candidates: Candidates, store: Paths) -> None:
+        self._candidates, self._index, self._store = candidates, candidates.index, store
         self._hits: dict[int, Hit] = {}
 
     def ranked(self, scores: Scores) -> list[Hit]:
@@ -69,7 +70,7 @@ class Succession:
             yield from (row[0] for row in self._index.execute(query, (json.dumps(list(correction.later)),)))
             yield from (other for other, hit in self._hits.items() if not correction.later.isdisjoint(_messages(hit)))
             passages = self._index.execute(
-                "SELECT id, text FROM passages WHERE path = ?", (f"{self._home}/{correction.path}",)
+                "SELECT id, text FROM passages WHERE path = ?", (str(self._store.root / correction.path),)
             )
             fact, share = (correction.new, 1) if correction.new else (correction.old, SAME_SUBJECT)
             yield from (other for other, text in passages if covered(fact, text) >= share)
@@ -80,7 +81,7 @@ class Succession:
         """For a decision, the record that its status names. For any file, the live passages on the same subject."""
         hit = self._hits[id]
         live = {other: found for other, found in self._hits.items() if found.path and not found.superseded}
-        former_place = hit.path.replace(f"{self._home}/archive/", f"{self._home}/")
+        former_place = str(self._store.root / self._store.live_path(hit.path.removeprefix(f"{self._store.root}/")))
         for other, found in live.items():
             if found.path == former_place or covered(statement_of(hit.text), found.text) >= SAME_SUBJECT:
                 yield other

@@ -25,7 +25,7 @@ def questions() -> dict[str, str]:
 
 def is_stranger(ws: Workspace) -> bool:
     draft = Draft(ws.store)
-    return not (any(statements(draft.text(path)) for path in PROFILE) or ever_offered(ws))
+    return not (any(statements(draft.standard(name)) for name in PROFILE) or ever_offered(ws))
 
 
 def archive_answers(answers: Mapping[str, str], ws: Workspace) -> None:

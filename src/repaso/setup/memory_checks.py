@@ -3,13 +3,16 @@
 import shutil
 from collections.abc import Iterator
 from datetime import timedelta
+from pathlib import Path
 
 from repaso.agents import AGENTS
 from repaso.clock import stamp
 from repaso.conversations.archive import is_excluded
 from repaso.files import tidy_path
 from repaso.memory.draft import Draft
-from repaso.memory.layout import CLOSED, REMINDERS, RULES, WORKING, Role, load_overflow
+from repaso.memory.layout import CLOSED, REMINDERS, RULES, Role
+from repaso.memory.layouts.base import Layout
+from repaso.memory.layouts.claude_code import ClaudeCode
 from repaso.memory.links import links_in
 from repaso.memory.reminders import misread_lines
 from repaso.memory.store import Unusable
@@ -25,6 +28,7 @@ WEEK = timedelta(days=7)
 # Fewer may well hold nothing worth keeping.
 MESSAGES_WORTH_A_LESSON = 10
 LINKS_SHOWN = 10
+LOADED = (Role.WORKING, Role.PROFILE, Role.TOOLS, Role.DIGEST)
 
 
 def git(ws: Workspace) -> Iterator[Finding]:
@@ -43,17 +47,20 @@ def git(ws: Workspace) -> Iterator[Finding]:
 
 def load_limits(ws: Workspace) -> Iterator[Finding]:
     draft = Draft(ws.store)
-    files = {ws.store.root / path: (path, draft.text(path)) for path in draft.paths(set(Role) - CLOSED)}
-    indexes = AGENTS["claude-code"].folder().glob(f"projects/*/memory/{WORKING}")
-    for file, (name, text) in (files | {index: (WORKING, read_text(index)) for index in indexes}).items():
-        lines, characters = load_overflow(name, text)
+    # Claude Code's indexes are looked at whether or not they have been adopted.
+    folders = ClaudeCode.folders_of_agent(AGENTS["claude-code"].folder())
+    layouts: list[Layout] = [*map(ClaudeCode, folders)]
+    files = {layout.working: (layout, read_text(Path(layout.working))) for layout in layouts}
+    files |= {path: (ws.store.layout(path), draft.text(path)) for path in draft.paths(LOADED)}
+    for file, (layout, text) in files.items():
+        lines, characters = layout.overflow(file, text)
         if lines or characters:
             excess = count(lines, "line") if lines else count(characters, "character")
             yield problem(
-                f"{tidy_path(file)} is {excess} longer than some agents load, so they miss its end.",
+                f"{tidy_path(ws.store.root / file)} is {excess} longer than some agents load, so they miss its end.",
                 "Move details to notes, and keep one line that links to each.",
             )
-    if len(draft.text(RULES).encode(errors="replace")) > HOOK_BYTES:
+    if len(draft.standard(RULES).encode(errors="replace")) > HOOK_BYTES:
         yield advice(f"{RULES} alone is more than an agent takes from a start hook.", "Merge or drop some rules.")
     elif (size := profile_size(draft)) > (budget := ws.settings.memory.profile_characters):
         yield advice(
@@ -64,7 +71,8 @@ def load_limits(ws: Workspace) -> Iterator[Finding]:
 
 def links(ws: Workspace) -> Iterator[Finding]:
     draft, broken = Draft(ws.store), []
-    for path in draft.paths(set(Role) - CLOSED):
+    # Other programs link to notes that are yet to be written, and that is for them to judge.
+    for path in (path for path in draft.paths(set(Role) - CLOSED) if ws.store.layout(path).is_home):
         try:
             text = draft.read(path) or ""
         except Unusable as error:
@@ -82,7 +90,7 @@ def links(ws: Workspace) -> Iterator[Finding]:
 
 
 def reminders(ws: Workspace) -> Iterator[Finding]:
-    yield from map(explained, misread_lines(read_text(ws.store.root / REMINDERS)))
+    yield from map(explained, misread_lines(ws.store.home.read(REMINDERS)))
 
 
 def learning(ws: Workspace) -> Iterator[Finding]:

@@ -11,7 +11,7 @@ from repaso.files import tidy_path
 from repaso.injection import BLOCK_BEGIN, BLOCK_END, marked, without_injected
 from repaso.memory.header import body_of
 from repaso.memory.layout import PROFILE, SHARED, TITLES, TOOLS
-from repaso.places import read_text
+from repaso.memory.layouts import home_layout
 from repaso.redaction import MARKER, redact
 from repaso.wiring import splices
 from repaso.wiring.edits import real
@@ -35,9 +35,21 @@ a project, and journal/ what happened. What a project's team should know belongs
 these files yourself, and never put a secret in them. Only the person decides on changes to the profile."""
 
 
+def _teaching(memory: Path) -> str:
+    home = home_layout(memory)
+    return re.sub(r"\b\w+(?:\.md|/)", lambda name: home.place(name[0]), TEACHING).format(memory=tidy_path(memory))
+
+
 def is_in_memory(path: Path, memory: Path) -> bool:
     """Whichever way the link between them runs."""
-    return real(path).is_relative_to(real(memory)) or real(path) in {real(memory / name) for name in (*PROFILE, TOOLS)}
+    own = {real(memory / home_layout(memory).place(name)) for name in (*PROFILE, TOOLS)}
+    return real(path).is_relative_to(real(memory)) or real(path) in own
+
+
+def whole_files(memory: Path) -> list[Path]:
+    """For an agent that can load them by name. Of a file that holds more than the profile, the hook brings that."""
+    home = home_layout(memory)
+    return [memory / home.place(name) for name in SHARED if home.place(name) != home.working]
 
 
 def agents_in(text: str) -> set[str]:
@@ -68,12 +80,12 @@ def rewritten(text: str, agents: set[str], memory: Path) -> str:
 
 def outline(agent: str, memory: Path, instead_of_copy: str) -> str:
     profile = _profile({agent}, memory) if AGENTS[agent].profile_by != "copy" else instead_of_copy
-    return f"{TEACHING.format(memory=tidy_path(memory))}\n\n{profile}".strip()
+    return f"{_teaching(memory)}\n\n{profile}".strip()
 
 
 def _block(agents: set[str], memory: Path, profile: str) -> str:
     opening = f"{BLOCK_BEGIN} {', '.join(sorted(agents))}. Edits in here are overwritten: make them in the memory. -->"
-    parts = [f"{opening}\n{TEACHING.format(memory=tidy_path(memory))}", profile, BLOCK_END]
+    parts = [f"{opening}\n{_teaching(memory)}", profile, BLOCK_END]
     return "\n\n".join(filter(None, parts))
 
 
@@ -83,7 +95,8 @@ def _profile(agents: set[str], memory: Path) -> str:
         return ""
     if ways == {"import"}:
         # An @path in an imported file is imported too. Nobody approves what goes into TOOLS.md, so the hook brings it.
-        return "\n".join("@" + tidy_path(memory / name).replace(" ", "\\ ") for name in SHARED if name != TOOLS)
+        imported = (file for file in whole_files(memory) if file.name.lower() != TOOLS.lower())
+        return "\n".join("@" + tidy_path(file).replace(" ", "\\ ") for file in imported)
     copy = marked("\n\n".join(filter(None, (_section(memory, name) for name in SHARED))))
     if re.search(r"\s@", copy) and any(AGENTS[agent].follows_imports for agent in agents):
         fence = "`" * max([3, *map(len, re.findall("`+", copy))]) + "`"
@@ -93,7 +106,7 @@ def _profile(agents: set[str], memory: Path) -> str:
 
 def _section(memory: Path, name: str) -> str:
     # The copy may lie in a dotfiles repository. A line with a secret that was written by hand is left to the hook.
-    lines = redact(body_of(without_injected(read_text(memory / name)))).split("\n")
+    lines = redact(body_of(without_injected(home_layout(memory).read(name)))).split("\n")
     text = "\n".join(line for line in lines if MARKER not in line).strip()
     if not re.sub(r"(?m)^#+ .*", "", text).strip():
         return ""

@@ -11,7 +11,8 @@ from repaso.files import tidy_path
 from repaso.injection import BLOCK_BEGIN, BLOCK_END
 from repaso.language import t
 from repaso.memory.header import split_header
-from repaso.memory.layout import Role, default_title, role_of
+from repaso.memory.layout import SKILLS, Role
+from repaso.memory.layouts import home_layout
 from repaso.places import read_text
 from repaso.wiring.block import is_in_memory
 from repaso.wiring.edits import Change, Draft, remove_empty
@@ -24,24 +25,31 @@ _MARK = f"{BLOCK_BEGIN} of an offer, which goes when the skill is archived. -->"
 def learned(memory: Path) -> dict[str, str]:
     """The text of each offer, by its name."""
     offers: dict[str, str] = {}
-    for file in sorted([*memory.glob("skills/*.md"), *memory.glob("skills/*/SKILL.md")]):
+    folder = (home := home_layout(memory)).place(SKILLS)
+    for file in sorted([*memory.glob(f"{folder}*.md"), *memory.glob(f"{folder}*/SKILL.md")]):
         path = file.relative_to(memory).as_posix()
-        if role_of(path) is Role.SKILL and (text := read_text(file)).strip():
-            stem = re.sub("[^a-z0-9]+", "-", slug(path.split("/")[1].removesuffix(".md")))[:50].strip("-") or "skill"
+        if home.role(path) is Role.SKILL and (text := read_text(file)).strip() and not home.is_kept(text):
+            stem = (
+                re.sub("[^a-z0-9]+", "-", slug(path.removeprefix(folder).split("/")[0].removesuffix(".md")))[:50].strip(
+                    "-"
+                )
+                or "skill"
+            )
             name = _PREFIX + stem
             name += f"-{len(offers)}" * (name in offers)
+            description = json.dumps(_description(home.default_title(path), text), ensure_ascii=False)
             offers[name] = (
-                f"---\nname: {name}\ndescription: {json.dumps(_description(path, text), ensure_ascii=False)}\n---\n"
+                f"---\nname: {name}\ndescription: {description}\n---\n"
                 f"{_MARK}\nRead `{path}` in `{tidy_path(memory)}`, or with repaso's `read` tool, and follow it.\n"
                 f"{BLOCK_END}\n"
             )
     return offers
 
 
-def _description(path: str, text: str) -> str:
+def _description(default_title: str, text: str) -> str:
     header, body = split_header(text)
     given = re.search(r"(?m)^(?:description|summary):[ \t]*(?:[>|][+-]?)?(.*(?:\n[ \t]+.*)*)", header)
-    title = found[1] if (found := re.search(r"(?m)^# +(.+)", body)) else default_title(path)
+    title = found[1] if (found := re.search(r"(?m)^# +(.+)", body)) else default_title
     opening = re.sub(r"(?ms)^#[^\n]*|<!--.*?-->", "", body)
     return clip(" ".join(((given and given[1].strip().strip("\"'")) or f"{title}: {opening}").split()), 300)
 

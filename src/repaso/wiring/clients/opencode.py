@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from repaso.language import t
-from repaso.memory.layout import SHARED
 from repaso.places import read_text
+from repaso.wiring.block import whole_files
 from repaso.wiring.clients.common import Wiring, script
 from repaso.wiring.pieces import OUR_COMMAND, Entry, File
 from repaso.wiring.record import Connection
@@ -18,7 +18,7 @@ def wiring(connection: Connection) -> Wiring:
     config = File([*wired, *present, folder / "opencode.json"][0], strict=False)
     # Not AGENTS.md: once that exists, OpenCode stops reading the person's ~/.claude/CLAUDE.md.
     teaching = folder / "repaso.md"
-    files = [teaching, *(Path(connection.memory, name) for name in SHARED)]
+    files = [teaching, *whole_files(Path(connection.memory))]
     entry = {"type": "local", "command": connection.command("mcp"), "environment": connection.variables}
     return Wiring(
         [

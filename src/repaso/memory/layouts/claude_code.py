@@ -1,0 +1,130 @@
+"""A memory folder of Claude Code or of one of its subagents: MEMORY.md as the index, and one note a file."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path, PurePosixPath
+
+from repaso.memory.entries import without_comments
+from repaso.memory.header import body_of, newline_of, split_header
+from repaso.memory.layout import WORKING, Role
+from repaso.memory.layouts.base import Layout, Listed, NewFile, units
+from repaso.places import expanded, read_text
+from repaso.words import clip
+
+INDEX_LINES, INDEX_CHARACTERS, INDEX_LINE = 200, 25_000, 150
+# A longer folder name is cut here, and given a hash.
+_NAME_CHARACTERS = 200
+_IN_A_PROJECT = re.compile(r"(.+)/\.claude/(?:memory|agent-memory(-local)?/[^/]+)")
+_TYPE = re.compile(r"(user|feedback|project|reference)_")
+
+
+def folder_name(project: str) -> str:
+    """What Claude Code calls a project. It cannot be reversed."""
+    return re.sub("[^A-Za-z0-9]", "-", project)
+
+
+class ClaudeCode(Layout):
+    name, title = "claude-code", "Claude Code's memory"
+    commits = False
+    is_made_on_demand = needs_index_lines = True
+
+    @classmethod
+    def recognises(cls, root: Path) -> bool:
+        if _IN_A_PROJECT.fullmatch(str(root)) or (root.name, root.parent.parent.name) == ("memory", "projects"):
+            return True
+        # A copy, or a folder that autoMemoryDirectory names: MEMORY.md beside notes in Claude Code's form.
+        headers = (split_header(read_text(file))[0] for file in root.glob("*.md"))
+        is_typed = any(re.search(r"(?ms)^description:.*^\s*type:", header) for header in headers)
+        return root.parent.name == "agent-memory" or (is_typed and not (root / "SOUL.md").exists())
+
+    @classmethod
+    def folders_of_agent(cls, folder: Path) -> list[Path]:
+        found = [*folder.glob("projects/*/memory"), *folder.glob("agent-memory*/*"), folder / "memory"]
+        with suppress(ValueError, KeyError, TypeError):
+            found.append(expanded(json.loads(read_text(folder / "settings.json"))["autoMemoryDirectory"]))
+        return [path for path in found if path.is_absolute() and path.is_dir()]
+
+    @property
+    def _project_name(self) -> str:
+        """As Claude Code writes it. Empty if these notes are for any project."""
+        if within := _IN_A_PROJECT.fullmatch(str(self.root)):
+            name = folder_name(within[1])
+        else:
+            name = self.root.parent.name * (self.root.parent.parent.name == "projects")
+        return name[:_NAME_CHARACTERS] * (name != folder_name(str(Path.home())))
+
+    @property
+    def is_general(self) -> bool:
+        return not self._project_name
+
+    def serves(self, project: str) -> bool:
+        return self._project_name == folder_name(project)[:_NAME_CHARACTERS]
+
+    def lies_under(self, folder: str) -> bool:
+        return f"{self._project_name}-".startswith(folder_name(f"{folder}/")) or super().lies_under(folder)
+
+    @property
+    def is_public(self) -> bool:
+        within = _IN_A_PROJECT.fullmatch(str(self.root))
+        return bool(within and not within[2] and not self.is_general)
+
+    def _role(self, folders: Sequence[str], file: str) -> Role:
+        if folders[:1] == ["archive"]:
+            return Role.ARCHIVE
+        return Role.DIGEST if file == WORKING.lower() else Role.NOTE
+
+    def overflow(self, path: str, text: str) -> tuple[int, int]:
+        loaded = without_comments(body_of(text)).strip() if path == self.working else ""
+        return max(loaded.count("\n") + 1 - INDEX_LINES, 0), max(units(loaded) - INDEX_CHARACTERS, 0)
+
+    def default_title(self, path: str) -> str:
+        file = PurePosixPath(path)
+        return "Memory" if path == self.working else super().default_title(str(file.with_name(_untyped(file.name))))
+
+    def with_frontmatter(self, text: str, new: NewFile) -> str:
+        """In the shape that most of the folder's notes have."""
+        if self.role(new.path) is not Role.NOTE or split_header(text)[0]:
+            return text
+        shapes = Counter(_shape(split_header(other)[0].removeprefix("\ufeff")) for other in new.siblings)
+        shape, stem = max(shapes, key=shapes.__getitem__, default="nested"), PurePosixPath(new.path).stem
+        named = _TYPE.match(stem)
+        kind = named[1] if named else "feedback" if new.fields.get("type") == "rule" else "project"
+        lines = [
+            "---",
+            f"name: {_scalar(_untyped(stem).replace('_', '-'))}",
+            f"description: {_scalar(clip(new.summary, INDEX_LINE))}",
+            *([f"type: {kind}"] if shape == "flat" else ["metadata:", f"  type: {kind}"]),
+            "---\n\n",
+        ]
+        return text if shape == "none" else "\n".join(lines).replace("\n", newline_of(text)) + text
+
+    def index_for(self, path: str) -> str:
+        return self.working
+
+    def index_section(self, index: str, text: str, path: str) -> str:
+        return ""
+
+    def index_line(self, note: Listed) -> str:
+        line = f"- {note.link} — "
+        return line + clip(note.summary, max(INDEX_LINE - len(line), 40)) if note.summary else f"- {note.link}"
+
+    def link(self, note: Listed) -> str:
+        return f"[[{note.name if re.fullmatch(r'[a-z0-9_-]+', note.name) else PurePosixPath(note.path).stem}]]"
+
+
+def _untyped(name: str) -> str:
+    return _TYPE.sub("", name, count=1) if _TYPE.match(name) else name
+
+
+def _shape(header: str) -> str:
+    return "none" if not header else "nested" if re.search(r"(?m)^metadata:", header) else "flat"
+
+
+def _scalar(text: str) -> str:
+    return text if re.fullmatch(r"[A-Za-z][\w ,./'()-]{5,}", text) else json.dumps(text, ensure_ascii=False)
+
+
+LAYOUT = ClaudeCode
