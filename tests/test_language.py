@@ -62,7 +62,11 @@ def test_the_catalogue_has_each_text_that_is_shown_and_no_other():
 
 
 def test_each_verdict_and_reason_that_the_code_makes_is_in_the_catalogue():
-    makers = [m for path, m in modules().items() if path.parts[0] in ("proposals", "cycles") or path.stem == "store"]
+    makers = [
+        m
+        for path, m in modules().items()
+        if path.parts[0] in ("proposals", "cycles") or path.stem in ("store", "paths")
+    ]
     made = {text for module in makers for text in texts(module, NOT_STORED)} - WRITTEN_TO_MEMORY
     sentences = [text for text in made if re.fullmatch(r"[A-Z{“].* [a-z]+ .*[.”]", text)]
     assert [text for text in sentences if not any(can_make(text, entry) for entry in STORED)] == []

@@ -16,9 +16,11 @@ def marked_parts(text: str) -> list[str]:
     return re.findall(f"(?s)<{TAG}>\n(.*?)\n</{TAG}>", text) if TAG in text else []
 
 
-def without_injected(text: str) -> str:
+def without_injected(text: str, keep_lines: bool = False) -> str:
     """A client may have cut the end off. A tag that does not end its line is someone talking about it."""
     if "repaso" not in text:
         return text
-    text = re.sub(rf"(?ms)^{BLOCK_BEGIN}.*?(?:{BLOCK_END}|\Z)", "", text)
+    text = re.sub(
+        rf"(?ms)^{BLOCK_BEGIN}.*?(?:{BLOCK_END}|\Z)", lambda block: "\n" * block[0].count("\n") * keep_lines, text
+    )
     return re.sub(rf"(?s)<{TAG}>\r?\n.*?(?:</{TAG}>|\Z)", "", text)

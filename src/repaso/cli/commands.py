@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from repaso.cli import (
+    adopt,
     backup,
     connect,
     conversations,
@@ -36,7 +37,7 @@ _ANY_TEXT = {"ignore_unknown_options": True, "help_option_names": ["--help"]}
 _GROUPS = {
     "Every week": (cycles.run, review.review, log.log, cycles.undo, reports.status),
     "Decide by id": (cycles.approve, cycles.reject, cycles.apply),
-    "For your agents": (connect.connect, connect.disconnect, start.wake, recall.recall, recall.mcp),
+    "For your agents": (connect.connect, connect.disconnect, adopt.adopt, start.wake, recall.recall, recall.mcp),
     "Look closer": (search.search, reports.why, reports.stats, conversations.messages, conversations.ingest),
     "Keep it safe": (backup.backup, backup.restore),
     "Set up": (demo.demo, init.init, upkeep.doctor, daemon.pause, daemon.resume, daemon.daemon, upkeep.uninstall),

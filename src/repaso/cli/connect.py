@@ -42,13 +42,13 @@ def connect(
     plan, title = connections.plan(agent, settings.places, recall), AGENTS[agent].title
     if not as_json:
         show_changes(plan, in_full=True)
-    asks = plan.changes and not (yes or as_json) and sys.stdin.isatty()
+    asks = (plan.changes or plan.stores) and not (yes or as_json) and sys.stdin.isatty()
     goes_ahead = not dry_run and Dialogue(not asks).confirm(t("Connect {agent}?", agent=title), "--dry-run", True)
     if goes_ahead:
         plan.changes = connections.connect(plan, settings.places)
     if as_json:
-        _print_json(plan, dry_run, recall=plan.recall)
-    elif not plan.changes:
+        _print_json(plan, dry_run, recall=plan.recall, stores=plan.stores)
+    elif not (plan.changes or plan.stores):
         _close(plan, t("{agent} is connected already.", agent=title))
     elif goes_ahead:
         done = t(
@@ -91,7 +91,9 @@ def show_changes(plan: "Plan", in_full: bool = False) -> None:
         say((tidy_path(change.path), "bold"), (state, "dim"), f": {change.what}")
         for line in filter(None, change.details if in_full else ()):
             field(("+", "green"), (line, "dim"), width=2)
-    if plan.changes:
+    for root in plan.stores:
+        say((tidy_path(root), "bold"), ": ", t("its own memory, looked after where it lies"))
+    if plan.changes or plan.stores:
         say()
 
 
@@ -101,7 +103,7 @@ def _close(plan: "Plan", result: str, with_notes: bool = True) -> None:
         field(("!", "yellow"), note, indent=0, width=2)
 
 
-def _print_json(plan: "Plan", dry_run: bool, **more: bool) -> None:
+def _print_json(plan: "Plan", dry_run: bool, **more: object) -> None:
     changes = [
         {
             "path": change.path,

@@ -4,7 +4,7 @@ from repaso.agents import AGENTS, installed_agents
 from repaso.cli.asking import Dialogue
 from repaso.errors import RepasoError, UsageError
 from repaso.files import tidy_path
-from repaso.language import t
+from repaso.language import t, tn
 from repaso.proposals.workspace import Workspace
 from repaso.wiring import connections
 from repaso.wiring.connections import Plan
@@ -36,6 +36,13 @@ def choose_connections(agents: list[str], ws: Workspace, dialogue: Dialogue, ask
             dialogue.tell("\n", t("To give {agent} the memory, repaso adds:", agent=title))
         for change in plan.changes:
             dialogue.tell(tidy_path(change.path), (f": {change.what}", "dim"), indent=2)
+        if plan.stores:
+            folders = tn(
+                "Its own memory folder is looked after too.",
+                "Its {n} memory folders are looked after too.",
+                len(plan.stores),
+            )
+            dialogue.tell(folders, indent=2)
         if not asks or dialogue.confirm(t("Connect {agent}?", agent=title), "--connect", default=True):
             plans.append(plan)
     return plans

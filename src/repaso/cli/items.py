@@ -9,6 +9,7 @@ from typing import Any
 
 from repaso.cli.terminal import COLOURS, Part, field, say
 from repaso.clock import Clock
+from repaso.files import tidy_path
 from repaso.language import speaking, t, translated
 from repaso.proposals.item import Record, Status
 from repaso.proposals.wording import bare, proposed_text, reason, shown_sources, verb, who_and_when
@@ -43,7 +44,7 @@ def as_json(record: Record) -> dict[str, Any]:
 def show_briefly(record: Record) -> None:
     gist = (record.item.reason if record.item.bookkeeping else "") or proposed_text(record) or record.item.reason
     status = (str(record.status), COLOURS.get(record.status, ""))
-    field(status, (record.id, "cyan"), f" {verb(record)} ", (clip(record.path, 120), "bold"))
+    field(status, (record.id, "cyan"), f" {verb(record)} ", (clip(tidy_path(record.path), 120), "bold"))
     if gist:
         field("", clip(squash(gist), 200))
     if record.status in (Status.REJECTED, Status.STALE):
@@ -62,7 +63,8 @@ def show_sources(record: Record, clock: Clock, with_ids: bool = False) -> None:
 
 def show_for_review(record: Record, clock: Clock) -> None:
     item = record.item
-    say((f"{verb(record)} {item.path}" + f" › {item.section}" * bool(item.section), "bold"), "  ", (record.id, "cyan"))
+    place = tidy_path(item.path)
+    say((f"{verb(record)} {place}" + f" › {item.section}" * bool(item.section), "bold"), "  ", (record.id, "cyan"))
     current, proposed = _marked(bare(item.current), proposed_text(record))
     field(t("Current"), *current or [(item.path if item.action == "move" else t("nothing yet"), "dim")])
     field(

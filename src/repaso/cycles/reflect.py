@@ -11,6 +11,7 @@ from repaso.cycles import relationship, reminders
 from repaso.cycles.backlog import waiting_conversations
 from repaso.cycles.changes import Quote, completed, evidence_of
 from repaso.cycles.journal import journal_item, mark_active_days, one_line
+from repaso.cycles.losses import offer_back
 from repaso.cycles.profile import with_room_made
 from repaso.cycles.settle import overtaken
 from repaso.cycles.talk import lots
@@ -84,6 +85,7 @@ def propose(ws: Workspace, questions: Questions) -> Proposal:
         partial(mark_active_days, messages),
         partial(relationship.keep_current, rapport),
         partial(bring_back, messages),
+        offer_back,
     ]
     return Proposal(items, [*joined, *upkeep])
 

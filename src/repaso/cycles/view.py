@@ -147,7 +147,7 @@ class View:
 
     def text(self, path: str) -> str:
         """Without frontmatter, pointers and stories, which code looks after."""
-        text = shown_body(self.draft.text(path)) + "\n"
+        text = shown_body(self.draft.own_words(path)) + "\n"
         for title in (STORY, RELATED) if self._store.role(path) in TOPICS else ():
             if found := markdown.find_section(text, title):
                 text = text[: found[0].start] + text[found[1] :]

@@ -10,6 +10,7 @@ from repaso.cycles.produced import shown_produced
 from repaso.cycles.profile import with_room_made
 from repaso.cycles.rounds import next_rounds
 from repaso.cycles.talk import lots
+from repaso.cycles.twins import find_twins
 from repaso.cycles.view import Task, View
 from repaso.memory.layout import TOPICS
 from repaso.memory.markdown import statements
@@ -20,7 +21,7 @@ from repaso.proposals.workspace import Workspace
 
 def propose(ws: Workspace, questions: Questions) -> Proposal:
     if not questions.judged:
-        return Proposal([], HOUSEKEEPING)
+        return Proposal([], [find_twins, *HOUSEKEEPING])
     view = View(ws)
     with questions.together():
         answers = questions.ask("weekly", Changes, lambda: _review(ws, questions, view))
@@ -29,7 +30,7 @@ def propose(ws: Workspace, questions: Questions) -> Proposal:
     items = [item for answer in answers for item in items_from(answer.reply.items, answer.bad, answer.batch, view, ws)]
     items = usage.with_revivals(observations.count_sightings(items, ws, view.draft), ws, view.draft)
     items, joined = with_room_made(items, view, ws, questions)
-    return Proposal(items + told, [*joined, stories.link_down, stories.shorten_cards, *HOUSEKEEPING])
+    return Proposal(items + told, [*joined, stories.link_down, stories.shorten_cards, find_twins, *HOUSEKEEPING])
 
 
 def _review(ws: Workspace, questions: Questions, view: View) -> Iterator[Batch]:

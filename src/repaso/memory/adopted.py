@@ -24,7 +24,7 @@ class Adopted(NamedTuple):
 
 class Adoptions(NamedTuple):
     stores: list[Adopted]
-    agents: dict[str, str]  # The folder of each agent whose stores are taken on as they appear.
+    agents: dict[str, str]  # By its folder, each agent whose stores are taken on as they appear.
     released: list[str]  # Those of their stores that are not.
 
 

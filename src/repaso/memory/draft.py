@@ -11,8 +11,10 @@ from functools import cached_property
 
 from repaso.memory.header import fields_of
 from repaso.memory.layout import TOPICS, Role, marks_itself_profile
+from repaso.memory.layouts import OWN
 from repaso.memory.links import Link, link_name, links_in
 from repaso.memory.store import Store, Unusable
+from repaso.memory.wiki.generated import without_generated
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,11 @@ class Draft:
 
     def paths(self, roles: Collection[Role]) -> list[str]:
         return sorted(path for path in self._files if self.store.role(path) in roles)
+
+    def own_words(self, path: str) -> str:
+        """Without the blocks that a script, a dream or repaso itself generates in another program's file."""
+        text = self.text(path)
+        return text if self.store.layout(path).name == OWN else without_generated(text)
 
     def standard(self, name: str) -> str:
         """The text of one of the home's files, by its standard name."""

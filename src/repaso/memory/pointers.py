@@ -9,6 +9,7 @@ from repaso.memory.header import fields_of
 from repaso.memory.layout import LISTINGS, RELATED, TOPICS, WORKING, Role
 from repaso.memory.layouts.base import Listed
 from repaso.memory.links import Link, link_to, links_in, moved_text, rewrite_links, without_links
+from repaso.memory.wiki.generated import append_outside
 from repaso.words import readable, squash
 
 
@@ -56,7 +57,7 @@ def add_pointers(draft: Draft, index: str, lines: dict[str, str]) -> None:
     for path, line in lines.items():
         sections.setdefault(layout.index_section(index, before, path), []).append(line)
     for section, its_lines in sections.items():
-        text = markdown.append(markdown.with_section(text, section) if section else text, "\n".join(its_lines), section)
+        text = append_outside(text, "\n".join(its_lines), section)
     draft.write(index, layout.tidied_index(before, text), essential=False)
     if index != layout.working:
         ensure_indexed(draft, index)

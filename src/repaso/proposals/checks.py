@@ -55,7 +55,7 @@ def check_form(record: Record) -> None:
     if record.role in CLOSED and item.action != "restore":
         raise Refusal(
             {
-                Role.THEIRS: "It is one of the person's own files, such as those under user/, which are never written.",
+                Role.THEIRS: "Files such as those under user/ are the person's own, and are never written.",
                 Role.MEMO: "Its owner takes such notes as they are. Aim the change at the text that it corrects.",
                 Role.ARCHIVE: "Files under archive/ are kept as they were.",
             }.get(record.role, "It is not a memory file. Notes are Markdown files under notes/, skills/ or projects/.")
@@ -162,8 +162,9 @@ def projects_stay_apart(case: Case) -> None:
 
     cited = {project_of(source.file) if source.file else source.project for source in case.support.sources}
     if (owner := project_of(case.item.path)) and (strangers := cited - {owner, ""}):
-        place = "on the card" if case.record.role is Role.CARD else "in the files"
-        raise Refusal(f"It would put words said in the project {min(strangers)} {place} of {owner}.")
+        if case.record.role is Role.CARD:
+            raise Refusal(f"It would put words said in the project {min(strangers)} on the card of {owner}.")
+        raise Refusal(f"It would put words said in the project {min(strangers)} in the files of {owner}.")
 
 
 def repeat_is_only_counted(case: Case) -> None:

@@ -148,7 +148,7 @@ def _citable(file: str, ws: Workspace, draft: Draft) -> tuple[str, str]:
         raise Refusal(f"It cites a file that cannot be used. {error}") from None
     if ws.store.role(path) not in CITABLE:
         raise Refusal(f"It cites {path}, which is not a note, a journal day or part of the profile.")
-    return path, redact(readable(draft.text(path)))
+    return path, redact(readable(draft.own_words(path)))
 
 
 def _find_file(cited: Evidence, ws: Workspace, draft: Draft) -> Support:

@@ -9,6 +9,7 @@ from repaso.memory.layout import KNOWLEDGE, PROFILE, Role, marks_itself_profile
 from repaso.memory.layouts import OWN
 from repaso.memory.links import links_in
 from repaso.memory.store import Unusable
+from repaso.memory.wiki.generated import generated_parts
 from repaso.proposals.edits import edit
 from repaso.proposals.history import net_steps
 from repaso.proposals.item import Record, Refusal, Status
@@ -75,6 +76,8 @@ def _check_result(step: Step, draft: Draft, ws: Workspace) -> None:
     if step.before and step.after:
         if objection := ws.store.layout(step.path).objection(step.path, step.before, step.after):
             raise Refusal(objection)
+        if ws.store.layout(step.path).name != OWN and generated_parts(step.before) != generated_parts(step.after):
+            raise Refusal(f"Another program generates that part of {step.path}, and would write over it.")
         if is_readable(step.before) and split_header(step.after)[0] and not is_readable(step.after):
             raise Refusal(f"It would break the frontmatter of {step.path}.")
     for name in (step.path, *draft.aliases(step.path)):

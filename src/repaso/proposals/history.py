@@ -55,6 +55,13 @@ class History:
         """For writes that were recorded and then not made."""
         self._db.execute("DELETE FROM changes WHERE cycle = ? AND item = ?", (cycle, item))
 
+    def drop_if_unused(self, digest: str) -> None:
+        self._db.execute(
+            """DELETE FROM versions WHERE digest = ?1 AND NOT EXISTS (SELECT 1 FROM changes WHERE ?1 IN (before, after))
+               AND ?1 NOT IN (SELECT digest FROM watched UNION ALL SELECT digest FROM losses)""",
+            (digest,),
+        )
+
     def _select(self, where: str, parameters: Sequence[object]) -> list[Step]:
         rows = self._db.execute(f"SELECT * FROM changes WHERE {where} ORDER BY seq", parameters).fetchall()
         return list(map(self._step, rows))

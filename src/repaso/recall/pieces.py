@@ -9,6 +9,7 @@ from pathlib import Path
 
 from repaso.conversations.message import Message
 from repaso.files import tidy_path
+from repaso.injection import without_injected
 from repaso.memory.entries import Entry, entries_of
 from repaso.memory.header import as_date, as_number, fields_of
 from repaso.memory.layout import KNOWLEDGE, NOTES, STORY, Role, day_of, is_filler
@@ -96,7 +97,7 @@ class Shelf:
         """A symlink could lead anywhere. Only search may name a project's file."""
         file = str(self._ws.store.root / path)
         is_safe = self._is_a_projects(path) or ("\0" not in file and os.path.realpath(file) == file)
-        return readable(redact(read_text(Path(file)))) if is_safe else ""
+        return readable(redact(without_injected(read_text(Path(file))))) if is_safe else ""
 
     def _is_a_projects(self, path: str) -> bool:
         return not self._ws.store.is_known(path) or self._ws.store.layout(path).name == "project"

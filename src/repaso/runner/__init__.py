@@ -1,6 +1,6 @@
 """Everything that may change memory, from end to end. The command line and the demo come through here."""
 
-from repaso.runner.actions import apply, approve, decide, reject, undo
+from repaso.runner.actions import adopt, apply, approve, decide, reject, undo
 from repaso.runner.outcome import Outcome
 from repaso.runner.runs import CYCLES, draft_profile, rehearse, run
 from repaso.runner.session import Session, open_session
@@ -9,6 +9,7 @@ __all__ = [
     "CYCLES",
     "Outcome",
     "Session",
+    "adopt",
     "apply",
     "approve",
     "decide",

@@ -1,17 +1,25 @@
-"""What the person asks for outright: to apply a proposal, to approve, reject or undo."""
+"""What the person asks for outright: to adopt a folder, to apply a proposal, to approve, reject or undo."""
 
 import hashlib
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 
 import msgspec
 
+from repaso.errors import TryLater
+from repaso.memory import adoption
+from repaso.memory.adopted import Adopted
+from repaso.memory.draft import Draft
 from repaso.models.material import render
 from repaso.proposals import decisions
 from repaso.proposals.item import Item, Status
 from repaso.proposals.log import Cycle
 from repaso.proposals.ticks import read_ticks, stored_ticks
 from repaso.proposals.verify import Proposal
+from repaso.proposals.watch import watch
+from repaso.proposals.workspace import Workspace
 from repaso.runner.session import Session
+from repaso.state.lock import hold
 
 # A paused proposal is kept as one of its cycle's steps, and goes when they do.
 _PROPOSAL = "proposal"
@@ -42,6 +50,15 @@ def resume_proposals(session: Session) -> None:
 
 def _carry(session: Session, cycle: Cycle, items: list[Item]) -> None:
     session.cycle(cycle, lambda ws, questions: Proposal(items), session.ws)
+
+
+def adopt(ws: Workspace, stores: list[Adopted]) -> list[Adopted]:
+    """Returns those that are new. Their private history starts now, or if a run is active, with the next."""
+    new = adoption.adopt(stores, ws.settings.paths.state)
+    ws.reopen_stores()
+    with suppress(TryLater), hold(ws.settings.paths.state):
+        watch(ws, Draft(ws.store))
+    return new
 
 
 def approve(session: Session, ids: Sequence[str], edits: Mapping[str, str] | None = None) -> None:

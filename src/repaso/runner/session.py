@@ -10,6 +10,7 @@ import structlog
 from repaso.clock import Clock, week_of
 from repaso.errors import RepasoError
 from repaso.files import tidy_path
+from repaso.memory.adoption import take_on_new
 from repaso.memory.draft import Draft
 from repaso.memory.layout import STARTER_FILES
 from repaso.models.backend import Backend, Request
@@ -24,6 +25,7 @@ from repaso.proposals.precedent import notice_hand_edits
 from repaso.proposals.questions import Paused, Questions
 from repaso.proposals.ticks import week_path
 from repaso.proposals.verify import Proposal, verify
+from repaso.proposals.watch import watch
 from repaso.proposals.workspace import Workspace, rehearsal
 from repaso.recall.preparation import prepare
 from repaso.recall.withheld import withheld_lines
@@ -112,6 +114,8 @@ def open_session(real: Workspace, dry_run: bool = False, backend: Backend | None
     settings = real.settings
     # The budget goes by the real day, whatever time a run acts at.
     client = Client(real.db, settings, backend or make_backend(settings), Clock(real.clock.zone))
+    if not dry_run and take_on_new(settings.places, real.clock.today()):
+        real.reopen_stores()
     with hold(settings.paths.state), rehearsal(real) if dry_run else nullcontext(real) as ws:
         session = Session(ws, client, Outcome(dry_run, warnings=ws.warnings), [] if dry_run else None)
         ensure_home(ws)
@@ -119,7 +123,13 @@ def open_session(real: Workspace, dry_run: bool = False, backend: Backend | None
             session.finish(unfinished)
         # In the middle of a rebase, the files are not as the person means them to be.
         if not ws.store.repository.obstacle():
-            notice_hand_edits(ws, Draft(ws.store))
+            notice_hand_edits(ws, draft := Draft(ws.store))
+            watch(ws, draft)
+        for away in ws.store.away:
+            ws.warn(
+                f"{tidy_path(away.root)} is not there, and was left out. If it is gone for good: "
+                f"repaso adopt --release {tidy_path(away.root)}"
+            )
         try:
             yield session
         finally:

@@ -35,7 +35,7 @@ class NoteIndex:
         self._size = len(paths)
         with transaction(db):
             for path in paths:
-                body = body_of(draft.text(path))
+                body = body_of(draft.own_words(path))
                 digest, row = hashlib.sha256(to_bytes(body)).hexdigest(), known.pop(readable(path), None)
                 if row is None or row["digest"] != digest:
                     if row:

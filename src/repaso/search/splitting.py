@@ -8,6 +8,7 @@ from pathlib import Path, PurePosixPath
 
 from markdown_it import MarkdownIt
 
+from repaso.injection import without_injected
 from repaso.memory.header import as_date, fields_of, split_header
 from repaso.memory.layout import POINTERS, Role, day_of, is_filler
 from repaso.memory.markdown import section_text, title_of
@@ -43,7 +44,7 @@ class Passage:
 
 
 def split(document: Document) -> Iterator[Passage]:
-    text = _redacted(read_text(Path(document.path)))
+    text = _redacted(without_injected(read_text(Path(document.path)), keep_lines=True))
     if "\0" in text:
         return
     header, body = split_header(text)

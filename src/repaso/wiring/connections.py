@@ -2,11 +2,13 @@
 
 import os
 from dataclasses import replace
+from datetime import date, datetime
 from pathlib import Path
 
 from repaso.agents import AGENTS
 from repaso.errors import UsageError
 from repaso.files import tidy_path
+from repaso.memory import adopted, adoption
 from repaso.places import Places
 from repaso.wiring import record, skills
 from repaso.wiring.clients import WIRINGS
@@ -35,6 +37,7 @@ def connect(plan: Plan, places: Places) -> list[Change]:
         except BaseException:
             record.save(places.state, before)
             raise
+    adoption.follow_agent(plan.agent, connection.folder, places, _today())
     return fresh.changes
 
 
@@ -45,6 +48,7 @@ def removal(agent: str, places: Places) -> Plan:
 
 
 def disconnect(agent: str, places: Places) -> list[Path]:
+    adoption.leave_agent(agent, places.state)
     if not known(agent, places):
         return []
     with record.alone(places.state):
@@ -100,4 +104,10 @@ def _planned(agent: str, places: Places, recall: bool | None) -> tuple[Plan, Con
     wanted = replace(here, recall=bool(old and old.recall) if recall is None else recall)
     plan, connection = putting(wanted, old)
     check_writable(plan.changes)
+    stores = adoption.of_agent(agent, connection.folder, places, _today())
+    plan.stores = [store.root for store in adoption.not_taken_on(stores, adopted.load(places.state))]
     return plan, connection
+
+
+def _today() -> date:
+    return datetime.now().astimezone().date()

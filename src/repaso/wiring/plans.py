@@ -2,7 +2,7 @@
 
 import os
 from copy import deepcopy
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
@@ -26,6 +26,7 @@ class Plan:
     recall: bool
     changes: list[Change]
     notes: list[str]
+    stores: list[str] = field(default_factory=list)  # The agent's own memory folders that would be taken on.
 
 
 def putting(wanted: Connection, old: Connection | None) -> tuple[Plan, Connection]:

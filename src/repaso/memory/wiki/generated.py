@@ -85,3 +85,10 @@ def append_outside(text: str, addition: str, section: str) -> str:
         return text + newline * (1 + (not text.endswith("\n")) - bool(piece)) + newline.join(lines) + newline
     piece = markdown.append(markdown.with_section(piece, section) if section else piece, addition, section)
     return text[:start] + piece + text[end:]
+
+
+def without_generated(text: str) -> str:
+    """The lines that are left keep their numbers."""
+    for start, end in reversed(generated_spans(text)):
+        text = text[:start] + "\n" * text.count("\n", start, end) + text[end:]
+    return text
