@@ -32,9 +32,9 @@ class Scratch(NamedTuple):
 def scratch_database(near: Path) -> Iterator[Scratch]:
     """Not in the system's temporary folder, which may be held in memory."""
     handle, name = tempfile.mkstemp(dir=next(folder for folder in (near, *near.parents) if folder.is_dir()))
-    with os.fdopen(handle, "r+b") as file, closing(sqlite3.connect(name, isolation_level=None, uri=True)) as db:
+    with os.fdopen(handle, "r+b") as file, closing(sqlite3.connect(name, isolation_level=None)) as db:
         try:
-            db.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA trusted_schema = OFF")
+            db.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")
         finally:
             Path(name).unlink()
         yield Scratch(db, file)
