@@ -14,6 +14,7 @@ from repaso.clock import stamp
 from repaso.errors import UsageError
 from repaso.settings import Settings, Weekday
 from repaso.state.database import Database, keep_fact, recall_fact, transaction
+from repaso.state.machines import standing
 
 KINDS = ("daily", "weekly", "monthly")
 DAY = timedelta(days=1)
@@ -54,7 +55,8 @@ def record_success(db: Database, settings: Settings, kind: str, moment: datetime
 def due(db: Database, settings: Settings, now: datetime) -> list[str]:
     """Shallowest first. With `weekly_only`, what falls due during the week waits for the next sitting."""
     moment = _period_start(settings, "weekly", now) if settings.schedule.weekly_only else now
-    return [kind for kind in KINDS if not _has_succeeded(db, kind, _period_start(settings, kind, moment), now)]
+    kinds = KINDS[:1] if standing(db).main_elsewhere else KINDS
+    return [kind for kind in kinds if not _has_succeeded(db, kind, _period_start(settings, kind, moment), now)]
 
 
 def next_time(settings: Settings, kind: str, now: datetime) -> datetime:

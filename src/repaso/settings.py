@@ -51,6 +51,12 @@ def _model_name(name: str) -> str:
     return name
 
 
+def _remote_name(name: str) -> str:
+    if not re.fullmatch(r"\w[\w-]*", name):
+        raise ValueError('give the name of a Git remote, such as "origin". Its address goes to: repaso sync ADDRESS')
+    return name
+
+
 Folder = Annotated[Path, AfterValidator(_absolute)]
 TimeOfDay = Annotated[time, BeforeValidator(_time_of_day)]
 AnyCase = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
@@ -134,6 +140,12 @@ class BackupSettings(Section):
     passphrase: SecretStr = SecretStr("")
 
 
+class SyncSettings(Section):
+    automatic: bool = False
+    every_minutes: Positive = 30
+    remote: Annotated[str, AfterValidator(_remote_name)] = "origin"
+
+
 class InterfaceSettings(Section):
     language: Annotated[Literal["", "en", "es"], AnyCase] = ""
     notifications: bool = True
@@ -150,6 +162,7 @@ class Settings(BaseSettings):
     memory: MemorySettings = MemorySettings()
     search: SearchSettings = SearchSettings()
     backup: BackupSettings = BackupSettings()
+    sync: SyncSettings = SyncSettings()
     interface: InterfaceSettings = InterfaceSettings()
 
     @classmethod

@@ -21,6 +21,7 @@ from repaso.cli import (
     search,
     service,
     start,
+    sync,
     upkeep,
 )
 
@@ -35,7 +36,7 @@ app = typer.Typer(
 # A query may open with a dash, as in "-rf" or "--force push".
 _ANY_TEXT = {"ignore_unknown_options": True, "help_option_names": ["--help"]}
 _GROUPS = {
-    "Every week": (cycles.run, review.review, log.log, cycles.undo, reports.status),
+    "Every week": (cycles.run, review.review, log.log, cycles.undo, reports.status, sync.sync),
     "Decide by id": (cycles.approve, cycles.reject, cycles.apply),
     "For your agents": (connect.connect, connect.disconnect, adopt.adopt, start.wake, recall.recall, recall.mcp),
     "Look closer": (search.search, reports.why, reports.stats, conversations.messages, conversations.ingest),

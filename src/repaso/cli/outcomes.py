@@ -21,8 +21,10 @@ ITEMS_SHOWN = 25
 
 
 def as_json(outcome: Outcome) -> dict[str, Any]:
+    # The sync after a cycle is not what a script means to undo.
+    cycles = [cycle for cycle in outcome.cycles if cycle.kind not in ("sync", "mend")] or outcome.cycles
     return {
-        "cycle": outcome.cycles[-1].id if outcome.cycles else None,
+        "cycle": cycles[-1].id if cycles else None,
         "proposal": outcome.proposal,
         "items": [items.as_json(record) for record in outcome.records.values()],
         "waiting": outcome.waiting,
@@ -48,6 +50,8 @@ def tally(records: list[Record]) -> str:
     def label(record: Record) -> tuple[str, str]:
         if not is_routine(record):
             return ("known already",) * 2 if record.known else (str(record.status),) * 2
+        if record.item.action == "merge":
+            return "file received", "files received"
         if record.item.bookkeeping and record.item.action == "archive":
             return "archived", "archived"
         if record.item.bookkeeping or record.role is Role.RELATIONSHIP:

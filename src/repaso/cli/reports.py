@@ -1,5 +1,6 @@
 """`status`, `why` and `stats`."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -12,7 +13,7 @@ from repaso.words import count
 
 if TYPE_CHECKING:
     from repaso.proposals.workspace import Workspace
-    from repaso.reports.status import Status
+    from repaso.reports.status import Status, Syncing
     from repaso.reports.why import Origin
 
 GAPS_SHOWN = 5
@@ -62,7 +63,12 @@ def _show_status(status: "Status", ws: "Workspace") -> None:
         coming = "due now" if timing.due else f"next {when(timing.next)}" if timing.next else "nothing waits"
         if until and (timing.due or (timing.next and timing.next < until)):
             coming = "after the pause"
+        coming = f"runs on {timing.machine}" if timing.machine else coming
         line(kind.title(), (f"last {when(timing.last)}" if timing.last else "never run").ljust(23) + coming)
+    if status.sync:
+        line("Sync", _about_sync(status.sync, when), "" if status.sync.result == "synced" else "yellow")
+        for machine, paths in status.sync.conflicts.items():
+            line("Conflict", f"in {', '.join(paths)}. Decide on {machine}, with: repaso review", "yellow")
     if status.queued:
         line("For you", f"{count(status.queued, 'change')} to decide on: repaso review", "yellow")
     else:
@@ -77,6 +83,14 @@ def _show_status(status: "Status", ws: "Workspace") -> None:
     for problem in status.problems:
         if not (setback and problem.endswith(setback.problem)):
             line("Problem", problem, "red")
+
+
+def _about_sync(sync: "Syncing", when: Callable[[str], str]) -> str:
+    company = f"with {', '.join(sync.others)}" if sync.others else "alone so far"
+    last = f"last {when(sync.last)}" if sync.last else "never done"
+    return (
+        f"as {sync.machine}, {company}; {'automatic' if sync.automatic else 'by hand'}; {last}. {sync.problem}".strip()
+    )
 
 
 def _about_backend(status: "Status", ws: "Workspace") -> str:
@@ -105,7 +119,7 @@ def why(
         if as_json:
             lines = [
                 {"line": o.line, "text": o.text, "bookkeeping": o.bookkeeping}
-                | {"item": o.record and items.as_json(o.record)}
+                | {"item": o.record and items.as_json(o.record), "elsewhere": o.elsewhere}
                 for o in origins
             ]
             print_json({"path": path, "lines": lines})
@@ -118,6 +132,16 @@ def show_origins(path: str, origins: list["Origin"], ws: "Workspace") -> None:
 
     for origin in origins:
         say((f"{path}:{origin.line}", "dim"), " ", (origin.text, "bold"))
+        if there := origin.elsewhere:
+            field(
+                "Written",
+                "on ",
+                (there.machine, "bold"),
+                *([", by ", (there.cycle, "cyan")] if there.cycle else [", by hand"]),
+            )
+            if there.cycle:
+                field("Evidence", f"stays on {there.machine}. To see it, run repaso why there.")
+            continue
         if (record := origin.record) is None:
             field("Written", "not by a cycle" if origin.text else "a blank line")
             continue

@@ -4,6 +4,7 @@ from bisect import bisect_right
 from datetime import date
 from functools import cached_property
 
+from repaso.memory.layout import Role, day_of
 from repaso.proposals.workspace import Workspace
 
 
@@ -22,7 +23,18 @@ class Activity:
                GROUP BY substr(time, 1, 13), substr(time, 15, 2) / 15""",
             {"until": self._until, "project": self._project},
         )
-        return sorted({self._ws.clock.day(time) for (time,) in times})
+        return sorted({*(self._ws.clock.day(time) for (time,) in times), *(day for day, _ in self._elsewhere)})
+
+    @cached_property
+    def _elsewhere(self) -> list[tuple[date, str]]:
+        """The days and projects of the journal entries that came from other machines."""
+        rows = self._ws.db.execute(
+            """SELECT DISTINCT path, coalesce(json_extract(body, '$.item.project'), '') FROM items
+               WHERE status = 'applied' AND role = ? AND cycle LIKE 'sync-%'""",
+            [Role.DAY],
+        )
+        last = self._ws.clock.day(self._until)
+        return sorted((day, project) for path, project in rows if (day := day_of(path)) and day <= last)
 
     @property
     def last_day(self) -> date:
@@ -35,7 +47,8 @@ class Activity:
     @cached_property
     def projects(self) -> dict[str, date]:
         """The last active day of each."""
-        return {self._ws.projects.name(folder): day for folder, day in self._last_days("project")}
+        here = [(day, self._ws.projects.name(folder)) for folder, day in self._last_days("project")]
+        return {project: day for day, project in sorted(here + self._elsewhere)}
 
     @cached_property
     def agents(self) -> dict[str, date]:

@@ -45,7 +45,8 @@ def uses(after: Aftermath) -> list[Use]:
         for path, time, salience in ws.db.execute(
             """SELECT path, max(time), max(json_extract(body, '$.item.salience')) FROM items
                JOIN cycles ON cycle = cycles.id WHERE items.status = 'applied' AND role IN (?, ?, ?)
-               AND json_extract(body, '$.item.bookkeeping') IS NULL GROUP BY path""",
+               AND (json_extract(body, '$.item.bookkeeping') IS NULL OR json_extract(body, '$.item.kind') = 'use')
+               GROUP BY path""",
             list(TOPICS),
         )
     } | {record.path: (today, record.item.salience) for record in after.records if _is_written_now(record)}

@@ -18,6 +18,7 @@ from repaso.schedule import Setback, due, keep_setback, paused_until, setback
 from repaso.settings import Settings
 from repaso.state.database import Database
 from repaso.state.lock import hold, is_held
+from repaso.state.machines import standing
 from repaso.wiring.refresh import refresh
 
 REFLECT_SECONDS = 300
@@ -43,6 +44,7 @@ class Duties:
         self._warned: set[str] = set()
         self._courtesy = Courtesy(db, settings)
         self._paused = False
+        self._synced_at = ""
 
     def tick(self, clock: Clock) -> None:
         if is_probe_wanted(self._db):
@@ -54,6 +56,7 @@ class Duties:
         now, earlier = clock.now().astimezone(UTC), setback(self._db)
         if self._is_paused(now):
             return
+        self._sync(now)
         if (probe := last_probe(self._db)) and probe.backend != self._settings.model.backend:
             self._probe(clock)
         # A time further off than the longest delay comes from a clock that has since been set back.
@@ -91,6 +94,15 @@ class Duties:
             log.warning(f"The backend does not answer. {problem}", backend=backend)
         else:
             log.info("The backend is ready", backend=backend)
+
+    def _sync(self, now: datetime) -> None:
+        """A machine on which nothing is said runs no cycle, and should still have what the others learn."""
+        since = stamp(now - timedelta(minutes=self._settings.sync.every_minutes))
+        times = (self._synced_at, standing(self._db).tried) if self._settings.sync.automatic else ()
+        if times and not any(since < time <= stamp(now + self._tick) for time in times):
+            result = self._command("sync")
+            self._synced_at = stamp(now) * (result.ending != "busy")
+            self._warn([f"Memory was not synced. {result.problem}"] * (result.ending not in ("done", "busy")))
 
     def _is_paused(self, now: datetime) -> bool:
         if (paused := bool(paused_until(self._db, now))) != self._paused:

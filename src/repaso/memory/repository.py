@@ -1,16 +1,20 @@
-"""The one place that runs Git. repaso is a guest here: it names its paths, runs no hooks, and never pushes."""
+"""The one place that runs Git. repaso is a guest here: it names its paths, and runs no hooks."""
 
 import os
+import signal
 import time
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from subprocess import PIPE, Popen, TimeoutExpired
+from typing import Any
 
 from repaso.errors import RepasoError
 from repaso.files import tidy_path
 from repaso.state.database import Database, keep_fact, recall_fact
 
 TIMEOUT_SECONDS = 60
+REMOTE_SECONDS = 120
 # Git takes its locks within moments of starting; one that is younger than that belongs to someone else.
 LOCKING_SECONDS = 5
 _IN_PROGRESS = {
@@ -38,6 +42,12 @@ _ENVIRONMENT = {
     "GIT_LITERAL_PATHSPECS": "1",
 }
 _PATHS_PER_COMMAND = 500
+
+
+class GitFailed(RepasoError):
+    def __init__(self, command: str, root: Path, status: int, said: str) -> None:
+        super().__init__(f"git {command} failed in {tidy_path(root)}: {said}")
+        self.status, self.said = status, said
 
 
 class Repository:
@@ -77,7 +87,7 @@ class GitRepository(Repository):
 
     def obstacle(self) -> str:
         self._clear_own_locks()
-        folder = self._git_folder()
+        folder = self.git_folder()
         found = next((why for name, why in _IN_PROGRESS.items() if (folder / name).exists()), "")
         return found and f"Changes to {tidy_path(self._root)} are on hold: {found}. They are made by the next run."
 
@@ -99,7 +109,7 @@ class GitRepository(Repository):
         # A file that was staged and then changed back has only now turned out to hold nothing to commit.
         if not names or not (names := sorted(self.changed().keys() & names)):
             return
-        listing = self._git_folder() / "repaso-paths"
+        listing = self.git_folder() / "repaso-paths"
         listing.write_bytes(b"\0".join(map(os.fsencode, names)))
         try:
             with self._recorded():
@@ -108,7 +118,7 @@ class GitRepository(Repository):
         finally:
             listing.unlink()
 
-    def _git_folder(self) -> Path:
+    def git_folder(self) -> Path:
         usual = self._root / ".git"
         return Path(self._git("rev-parse", "--absolute-git-dir")) if usual.is_file() else usual
 
@@ -126,28 +136,69 @@ class GitRepository(Repository):
     def _clear_own_locks(self) -> None:
         if (began := recall_fact(self._db, self._began)) is None:
             return
-        folder = self._git_folder()
-        locks = [*folder.glob("*.lock"), *folder.glob("refs/heads/**/*.lock")]
+        folder = self.git_folder()
+        locks = [*folder.glob("*.lock"), *folder.glob("refs/heads/**/*.lock"), *folder.glob("refs/remotes/**/*.lock")]
         if locks:
             time.sleep(1)  # The killed run's Git may have lived on, and be about to finish.
         for lock in locks:
-            if lock.exists() and -1 <= lock.stat().st_mtime - float(began) <= LOCKING_SECONDS:
+            within = REMOTE_SECONDS if lock.is_relative_to(folder / "refs/remotes") else LOCKING_SECONDS
+            if lock.exists() and -1 <= lock.stat().st_mtime - float(began) <= within:
                 lock.unlink(missing_ok=True)
         keep_fact(self._db, self._began, None)
 
     def _git(self, *arguments: str, config: tuple[str, ...] = ()) -> str:
+        return os.fsdecode(self.run(*arguments, config=config)).removesuffix("\n")
+
+    def change(self, *arguments: str, feed: bytes = b"") -> None:
+        """For a command that takes locks."""
+        with self._recorded():
+            self.run(*arguments, feed=feed)
+
+    def reach(self, *arguments: str, config: tuple[str, ...], environment: Mapping[str, str]) -> None:
+        """For a command that talks to a remote. It gets no terminal, so that ssh cannot ask anything."""
+        with self._recorded():
+            self.run(*arguments, config=config, environment=environment, detached=True)
+
+    def run(
+        self,
+        *arguments: str,
+        config: tuple[str, ...] = (),
+        feed: bytes = b"",
+        environment: Mapping[str, str] | None = None,
+        detached: bool = False,
+    ) -> bytes:
         try:
             import git
         except ImportError:
             raise RepasoError("repaso needs Git and did not find it on PATH. Install Git, then run again.") from None
+        variables = {**_ENVIRONMENT, **(environment or {})}
         # GIT_DIR and its kin, inherited from a hook, would point these commands at another repository.
-        inherited = {name: None for name in os.environ if name.startswith("GIT_") and name != "GIT_EXEC_PATH"}
+        inherited = {name for name in os.environ if name.startswith("GIT_") and name != "GIT_EXEC_PATH"}
+        unset = [part for name in inherited - variables.keys() for part in ("-u", name)]
         options = [part for setting in (*_CONFIG, *config) for part in ("-c", setting)]
-        try:
-            with (runner := git.Git(self._root)).custom_environment(**_ENVIRONMENT):
-                unset = [part for name in inherited.keys() - _ENVIRONMENT.keys() for part in ("-u", name)]
-                command = ["env", *unset, "git", *options, *arguments]
-                return str(runner.execute(command, kill_after_timeout=TIMEOUT_SECONDS))
-        except git.GitCommandError as error:
-            said = str(error.stderr).strip().removeprefix("stderr: ").strip("'")
-            raise RepasoError(f"git {arguments[0]} failed in {tidy_path(self._root)}: {said}") from None
+        command, patience = (
+            ["env", *unset, "git", *options, *arguments],
+            REMOTE_SECONDS if detached else TIMEOUT_SECONDS,
+        )
+        running: Any = git.Git(self._root).execute(
+            command, istream=PIPE, as_process=True, env=variables, start_new_session=detached
+        )
+        with running.proc as process:
+            try:
+                output, errors = process.communicate(feed, patience)
+            except TimeoutExpired:
+                output, errors = b"", f"timed out after {patience} seconds".encode()
+            finally:
+                if process.returncode is None:
+                    _stop(process, with_children=detached)
+        if process.returncode:
+            raise GitFailed(arguments[0], self._root, process.returncode, errors.decode(errors="replace").strip())
+        return bytes(output)
+
+
+def _stop(process: Popen[bytes], with_children: bool) -> None:
+    # SIGTERM first, on which Git removes its locks.
+    for number in (signal.SIGTERM, signal.SIGKILL):
+        with suppress(ProcessLookupError, PermissionError, TimeoutExpired):
+            os.killpg(process.pid, number) if with_children else process.send_signal(number)
+            process.wait(LOCKING_SECONDS)

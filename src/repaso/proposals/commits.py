@@ -21,6 +21,11 @@ from repaso.words import count
 _BEING_COMMITTED = "others-being-committed"
 
 
+def commit_others(ws: Workspace) -> None:
+    """Outside any cycle."""
+    Committer(ws, Cycle("", "", "", "", "closed", "done", "", "", "")).commit_others_first(())
+
+
 class Committer:
     def __init__(self, ws: Workspace, cycle: Cycle) -> None:
         self._ws, self._cycle, self._store = ws, cycle, ws.store

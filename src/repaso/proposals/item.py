@@ -11,7 +11,7 @@ from repaso.memory.layout import Role, day_of
 from repaso.words import stems
 
 # Models and proposal files can ask for the first four only.
-Action = Literal["add", "replace", "remove", "archive", "move", "restore", "stamp", "arrange", "recover"]
+Action = Literal["add", "replace", "remove", "archive", "move", "restore", "stamp", "arrange", "recover", "merge"]
 
 
 class Status(StrEnum):

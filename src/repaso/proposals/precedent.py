@@ -14,11 +14,13 @@ from repaso.memory.layout import KNOWLEDGE, Role
 from repaso.memory.links import without_links
 from repaso.memory.markdown import without_bullet
 from repaso.memory.store import Unusable
+from repaso.proposals.declined import declined_on, keys_of
 from repaso.proposals.edits import is_stated
 from repaso.proposals.item import Basis, Record, Refusal, Status
 from repaso.proposals.ledger import Dismissal
 from repaso.proposals.workspace import Workspace
 from repaso.state.database import keep_fact, recall_fact, transaction
+from repaso.state.machines import Machine, standing
 from repaso.words import alike, all_words, covered, readable, squash, stems
 
 _RETELLINGS = (Role.STORY, Role.RELATIONSHIP)
@@ -67,6 +69,10 @@ class Precedent:
     def _turned_down(self) -> list[Dismissal]:
         return self._ws.ledger.dismissals("dismissed_by = 'person'")
 
+    @cached_property
+    def _other_machines(self) -> list[Machine]:
+        return standing(self._ws.db).others
+
     def check(self, record: Record) -> None:
         # Counters, pointers and the summary are kept current: undoing one update is no verdict on the next.
         if record.item.action in ("stamp", "arrange", "recover") or record.role is Role.RELATIONSHIP:
@@ -84,11 +90,13 @@ class Precedent:
             retold = earlier.role in _RETELLINGS or earlier.item.kind == "story"
             same_kind = earlier.only_carries == record.only_carries or earlier.path == record.path
             comparable = same_kind and (not retold or earlier.role is record.role)
-            if comparable and same_change(record, earlier) and not _said_since(record, dismissal.time):
+            if comparable and same_change(record, earlier) and not said_since(record, dismissal.time):
                 how = {Status.REJECTED: "rejected", Status.UNDONE: "undid"}.get(earlier.status)
                 how = how if how and not earlier.found else "took out"
                 day = self._ws.clock.day(dismissal.time)
                 raise Refusal(f"You {how} this on {day} ({earlier.id}), and have not said it since.")
+        if (declined := declined_on(self._other_machines, keys_of(record))) and not said_since(record, declined.time):
+            raise Refusal(declined.verdict)
 
     def _is_new_to_the_journal(self, record: Record) -> None:
         """A model reads again what the rules backend has read."""
@@ -116,7 +124,7 @@ class Precedent:
                 raise Refusal(f"This was in memory, and was replaced on {self._ws.clock.day(replaced.time)}.")
 
 
-def _said_since(record: Record, decided: str) -> bool:
+def said_since(record: Record, decided: str) -> bool:
     """A later message counts only if it is about this: any other would be a way around the person's no."""
     later = [source for source in record.sources if source.time > decided]
     return any(source.speaker == "human" for source in later) and any(map(record.is_about, later))

@@ -24,6 +24,7 @@ def verb(record: Record) -> str:
         "recover": t("Put back in"),
         "stamp": t("Count reads of"),
         "arrange": t("Arrange"),
+        "merge": t("Merge into"),
     }[record.item.action]
 
 

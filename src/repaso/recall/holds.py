@@ -13,6 +13,7 @@ from repaso.proposals.precedent import same_quotes
 from repaso.proposals.workspace import Workspace
 from repaso.recall.prepared import fingerprint
 from repaso.recall.withheld import entries_behind, withheld_lines
+from repaso.state.machines import standing
 from repaso.words import all_words, is_negated, squash, stems
 
 # Fewer words than this, such as "yes, do that", say something else in another message.
@@ -52,8 +53,12 @@ class Holds:
         return [record for record in records if record.sources and not record.only_carries]
 
     @cached_property
-    def _unapproved_lines(self) -> set[str]:
+    def unapproved_here(self) -> set[str]:
         return {fingerprint(entry.text) for entry in entries_behind(self._changes, self._ws)}
+
+    @cached_property
+    def _unapproved_lines(self) -> set[str]:
+        return self.unapproved_here.union(*(other.unapproved for other in standing(self._ws.db).others))
 
     @cached_property
     def _quotes(self) -> set[str]:

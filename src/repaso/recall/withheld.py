@@ -5,10 +5,15 @@ from repaso.proposals.item import Record
 from repaso.proposals.precedent import same_quotes
 from repaso.proposals.workspace import Workspace
 from repaso.recall.prepared import fingerprint
+from repaso.state.machines import standing
 from repaso.state.progress import Progress
 
 
 def withheld_lines(ws: Workspace) -> list[str]:
+    return sorted({*withheld_here(ws), *(line for other in standing(ws.db).others for line in other.withheld)})
+
+
+def withheld_here(ws: Workspace) -> list[str]:
     """Those behind an item that waits, was rejected or was undone; preferences that may yet become one; and those that
     the profile has, which is loaded anyway."""
     held = ws.ledger.select(

@@ -14,6 +14,7 @@ from repaso.proposals.ticks import LATEST
 from repaso.proposals.weekly_file import set_aside_notices
 from repaso.proposals.workspace import Workspace
 from repaso.state.lock import is_held
+from repaso.state.machines import Standing, standing
 from repaso.state.progress import Progress
 
 
@@ -22,6 +23,18 @@ class Timing:
     last: str | None
     next: str | None
     due: bool
+    machine: str | None = None  # If another one runs it.
+
+
+@dataclass(frozen=True)
+class Syncing:
+    machine: str
+    others: list[str]
+    automatic: bool
+    last: str | None
+    result: str
+    problem: str
+    conflicts: dict[str, list[str]]  # Those that wait on other machines.
 
 
 @dataclass(frozen=True)
@@ -42,6 +55,7 @@ class Status:
     weekly_only: bool
     giving_way_since: str | None
     problems: list[str]
+    sync: Syncing | None
 
 
 def status(ws: Workspace) -> Status:
@@ -51,10 +65,13 @@ def status(ws: Workspace) -> Status:
     unread = sum(map(len, waiting_conversations(ws, reflected)))
     (last_reflect,) = db.execute("SELECT max(time) FROM cycles WHERE kind = 'reflect' AND status = 'done'").fetchone()
     timings = {kind: Timing(schedule.last_success(db, kind), _next(ws, kind), kind in due) for kind in schedule.KINDS}
+    known = standing(db)
     if settings.schedule.weekly_only:
         reflect = Timing(last_reflect, timings["weekly"].next, unread > 0 and bool(due))
     else:
         reflect = Timing(last_reflect, None, unread > 0)
+    if main := known.main_elsewhere:
+        timings |= {kind: Timing(main.ran.get(kind), None, False, main.name) for kind in ("weekly", "monthly")}
     latest, running = ws.store.root / LATEST, is_held(settings.paths.state, "run")
     return Status(
         memory=str(ws.store.root),
@@ -73,7 +90,16 @@ def status(ws: Workspace) -> Status:
         weekly_only=settings.schedule.weekly_only,
         giving_way_since=schedule.giving_way_since(db) if settings.model.backend in schedule.SUBSCRIPTIONS else None,
         problems=[*([] if running else _unfinished(ws)), *set_aside_notices(ws), *last_warnings(db)],
+        sync=_syncing(known, settings.sync.automatic),
     )
+
+
+def _syncing(known: Standing, automatic: bool) -> Syncing | None:
+    if not known.result:
+        return None
+    conflicts = {other.name: other.conflicts for other in known.others if other.conflicts}
+    name, others = known.me.name if known.me else "", [other.name for other in known.others]
+    return Syncing(name, others, automatic, known.synced or None, known.result, known.problem, conflicts)
 
 
 def journal_gaps(ws: Workspace) -> list[date]:

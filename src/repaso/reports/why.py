@@ -1,7 +1,7 @@
 """What stands behind each line of a memory file, traced through the recorded writes."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from repaso.errors import UsageError
@@ -12,6 +12,7 @@ from repaso.proposals.history import Write
 from repaso.proposals.item import Record, Status
 from repaso.proposals.workspace import Workspace
 from repaso.redaction import redact
+from repaso.sync.origin import Elsewhere, written_elsewhere
 from repaso.words import count, readable, squash
 
 
@@ -21,6 +22,7 @@ class Origin:
     text: str
     record: Record | None  # None for a line that repaso did not write.
     bookkeeping: bool = False
+    elsewhere: Elsewhere | None = None
 
 
 def why(ws: Workspace, place: str) -> tuple[str, list[Origin]]:
@@ -31,10 +33,12 @@ def why(ws: Workspace, place: str) -> tuple[str, list[Origin]]:
         raise UsageError(f"{path} has {count(len(lines), 'line')}, so there is no line {number}.")
     wanted = [int(number)] if number else [n for n, line in enumerate(lines, 1) if re.search(r"\w", line)]
     found_in = _trace(ws, path, {_plain(lines[n - 1]) for n in wanted} - {""})
-    return path, [
+    origins = [
         Origin(n, redact(readable(lines[n - 1].rstrip())), *found_in.get(_plain(lines[n - 1]), (None, False)))
         for n in wanted
     ]
+    foreign = written_elsewhere(ws, path, {o.line for o in origins if not o.record or o.record.item.action == "merge"})
+    return path, [replace(o, bookkeeping=False, elsewhere=foreign[o.line]) if o.line in foreign else o for o in origins]
 
 
 def _read(ws: Workspace, given: str) -> tuple[str, list[str]]:

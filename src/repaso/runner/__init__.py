@@ -4,6 +4,7 @@ from repaso.runner.actions import adopt, apply, approve, decide, reject, undo
 from repaso.runner.outcome import Outcome
 from repaso.runner.runs import CYCLES, draft_profile, rehearse, run
 from repaso.runner.session import Session, open_session
+from repaso.runner.syncing import sync
 
 __all__ = [
     "CYCLES",
@@ -18,5 +19,6 @@ __all__ = [
     "rehearse",
     "reject",
     "run",
+    "sync",
     "undo",
 ]

@@ -18,8 +18,10 @@ from repaso.proposals.log import Cycle
 from repaso.proposals.workspace import Workspace
 from repaso.runner.actions import decide
 from repaso.runner.session import Propose, Session, open_session
+from repaso.runner.syncing import sync_if_automatic
 from repaso.schedule import record_success
 from repaso.state.database import keep_fact, recall_fact
+from repaso.state.machines import standing
 from repaso.state.progress import retry_set_aside
 
 CYCLES: dict[str, Propose] = {
@@ -33,6 +35,11 @@ CYCLES: dict[str, Propose] = {
 def run(session: Session, kind: str, since: date | None = None, retry: bool = False, scheduled: bool = False) -> None:
     ws, outcome = session.ws, session.outcome
     decide(session)
+    sync_if_automatic(session)
+    if kind in ("weekly", "monthly") and (main := standing(ws.db).main_elsewhere):
+        ws.warn(f"The {kind} cycle runs on {main.name}, so only daily ran here. To move it here: repaso sync --main")
+        kind = "daily"
+    finished = len(outcome.cycles)
     outcome.too_old = fix_learning_since(ws, since)
     _settle_relearning(session, asked=since is not None, scheduled=scheduled)
     if retry:
@@ -55,6 +62,8 @@ def run(session: Session, kind: str, since: date | None = None, retry: bool = Fa
         if not outcome.exit_status:
             covered = min(datetime.fromisoformat(horizon), ws.clock.now())
             record_success(ws.db, ws.settings, shallowest, covered, datetime.now(UTC))
+    if outcome.cycles[finished:]:
+        sync_if_automatic(session)
 
 
 def rehearse(ws: Workspace, kind: str, since: date | None = None) -> Estimate | None:

@@ -32,6 +32,8 @@ from repaso.recall.withheld import withheld_lines
 from repaso.runner.outcome import Outcome
 from repaso.state.database import transaction
 from repaso.state.lock import hold
+from repaso.sync.arrival import SYNC
+from repaso.sync.landing import land
 from repaso.wiring.refresh import refresh
 
 Propose = Callable[[Workspace, Questions], Proposal]
@@ -75,7 +77,9 @@ class Session:
         cycle.week = week_of(ws.clock.today())
         ws.log.update(cycle, cycle.phase, cycle.status, cycle.problem)
         self.prepare_wake()  # Ahead of the writes, so that no line is ever given back for want of being listed.
-        outcome.postponed = carry_out(cycle, ws) or outcome.postponed
+        outcome.postponed = (land if cycle.kind == SYNC else carry_out)(cycle, ws) or outcome.postponed
+        if not ws.log.get(cycle.id):
+            return  # A sync that brought nothing.
         outcome.proposal = None if outcome.dry_run else ws.store.root / week_path(cycle.week)
         draft = Draft(ws.store)
         ws.log.keep_start_size(cycle.week, sum(len(draft.standard(name)) for name in STARTER_FILES))

@@ -16,7 +16,7 @@ from repaso.places import read_text, settings_file
 from repaso.proposals.weekly_file import set_aside_notices
 from repaso.proposals.workspace import Workspace, open_workspace
 from repaso.settings import key_file, load_settings
-from repaso.setup import agent_checks, memory_checks, service
+from repaso.setup import agent_checks, memory_checks, service, sync_checks
 from repaso.setup.findings import Finding, advice, explained, problem
 from repaso.state.backups import load_backups
 from repaso.state.damage import NAME, Damaged, check_wholly
@@ -84,6 +84,7 @@ CHECKS: dict[str, tuple[Callable[[Workspace], Iterator[Finding]], str]] = {
     "service": (_service, "The daemon is running."),
     "cycles": (_cycles, "None is failing."),
     "backup": (_backup, "None is scheduled, and none has been made. To make one: repaso backup FILE"),
+    "sync": (sync_checks.sync, "Nothing is amiss with it."),
     "conversations": (agent_checks.conversations, "All can be read."),
     "wiring": (agent_checks.wiring, "Each installed agent is connected."),
     "retention": (agent_checks.retention, "No agent is set to delete its conversations soon."),
