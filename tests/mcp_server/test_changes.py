@@ -84,3 +84,5 @@ def test_a_waiting_rule_cannot_go_by_way_of_working_memory_and_is_marked_in_the_
     assert "not in effect" in agent("read", path=f"journal/{day.name}")
     answer = agent("propose", path="MEMORY.md", proposed="- Show me the diff first.", words=said["quote"])
     assert "already waiting" in answer and "diff" not in world.read("MEMORY.md")
+    world.approve(*(record.id for record in world.queue()))
+    assert "not in effect" not in agent("read", path=f"journal/{day.name}") + agent("search", query="diff")

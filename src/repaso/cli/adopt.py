@@ -45,7 +45,8 @@ def adopt(
             if dry_run:
                 closing = "This was a dry run: nothing was adopted."
             elif runner.adopt(ws, stores):
-                closing = f"Adopted. No file has changed yet. To stop: repaso adopt --release {tidy_path(path)}"
+                folder = tidy_path(path.expanduser().resolve())
+                closing = f"Adopted. No file has changed yet. To stop: repaso adopt --release {folder}"
             else:
                 closing = "It is adopted already."
         _show([_described(store, ws) for store in stores], closing, as_json)

@@ -59,8 +59,8 @@ class Draft:
         """The text of one of the home's files, by its standard name."""
         return self.store.home.part(name, self.text(self.store.place(name)))
 
-    def notes_in(self, folder: str) -> int:
-        return sum(self.store.role(path) in TOPICS for path in self._files if path.rpartition("/")[0] == folder)
+    def notes_in(self, folder: str) -> list[str]:
+        return [path for path in self.paths(TOPICS) if posixpath.dirname(path) == folder]
 
     def exists(self, path: str) -> bool:
         return self._texts[path] is not None if path in self._texts else self.store.exists(path)

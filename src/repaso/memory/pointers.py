@@ -37,9 +37,9 @@ def index_for(draft: Draft, path: str) -> str:
     """Empty where the layout asks for none, or not yet."""
     layout = draft.store.layout(path)
     index = layout.index_for(path)
-    if not index or index == layout.working or draft.exists(index):
+    if not index or index == layout.working or layout.starts_index(1) or draft.exists(index):
         return index
-    return index * layout.starts_index(draft.notes_in(posixpath.dirname(path)))
+    return index * layout.starts_index(len(draft.notes_in(posixpath.dirname(path))))
 
 
 def is_indexed(draft: Draft, path: str) -> bool:
@@ -81,7 +81,10 @@ def ensure_indexed(draft: Draft, path: str, working_lines: int = 0) -> None:
         ensure_indexed(draft, index)
     else:
         index = layout.working if layout.is_home and first_index_lines(draft) < working_lines else index
-        add_pointers(draft, index, {path: pointer(draft, index, path)})
+        # An index that is started late, as Buddy's hubs are, lists the notes that came before it too.
+        is_late = not (layout.starts_index(1) or draft.exists(index))
+        paths = draft.notes_in(posixpath.dirname(path)) if is_late else [path]
+        add_pointers(draft, index, {one: pointer(draft, index, one) for one in paths})
 
 
 def pointer_lines(index: str, text: str) -> dict[str, str]:

@@ -23,6 +23,8 @@ CARRIED_SHARE = 0.7
 # Where an account or a single sighting may stand, since these only say what happened.
 CHRONICLES = frozenset({Role.DAY, Role.STORY, Role.OBSERVATIONS, Role.RELATIONSHIP})
 
+_NOT_MEMORY = "It is not a memory file. Notes are Markdown files under notes/, skills/ or projects/."
+_NOT_ITS_MEMORY = "It lies in an adopted folder, but is not one of the files that repaso looks after there."
 _EMOJI_JOINS = re.compile("(?<=[\u203c-\u3299\U0001f000-\U0001faff])\ufe0f?\u200d?(?=[^a-zA-Z0-9]|$)")
 # Keycaps and the signs ©, ®; and the joiners that spell Persian and the scripts of India.
 _SPELLING = re.compile("\ufe0f(?=\u20e3)|(?<=[©®])\ufe0f|(?<=[\u0620-\u06ff\u0900-\u0dff])[\u200c\u200d]")
@@ -58,7 +60,7 @@ def check_form(record: Record) -> None:
                 Role.THEIRS: "Files such as those under user/ are the person's own, and are never written.",
                 Role.MEMO: "Its owner takes such notes as they are. Aim the change at the text that it corrects.",
                 Role.ARCHIVE: "Files under archive/ are kept as they were.",
-            }.get(record.role, "It is not a memory file. Notes are Markdown files under notes/, skills/ or projects/.")
+            }.get(record.role, _NOT_ITS_MEMORY if record.path.startswith("/") else _NOT_MEMORY)
         )
     if item.action in ("add", "replace") and not item.proposed.strip():
         raise Refusal(f"To {item.action} text, it needs proposed text.")

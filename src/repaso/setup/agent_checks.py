@@ -35,6 +35,11 @@ def wiring(ws: Workspace) -> Iterator[Finding]:
     for name, agent in AGENTS.items():
         if name in connected:
             yield from map(explained, connections.problems(name, places))
+            if waiting := connections.stores_left_out(name, places):
+                yield advice(
+                    f"{agent.title} has memory of its own that repaso does not look after, in {tidy_path(waiting[0])}.",
+                    f"To have it do so, run: repaso connect {name}",
+                )
         elif agent.is_installed():
             yield advice(f"{agent.title} is not connected to the memory.", f"Run: repaso connect {name}")
 

@@ -17,7 +17,7 @@ from repaso.wiring.edits import Change, check_writable, remove_empty, write_all
 from repaso.wiring.plans import Plan, putting, taking
 from repaso.wiring.record import Connection
 
-__all__ = ["Plan", "connect", "connected", "disconnect", "plan", "problems", "removal"]
+__all__ = ["Plan", "connect", "connected", "disconnect", "plan", "problems", "removal", "stores_left_out"]
 
 
 def plan(agent: str, places: Places, recall: bool | None = None) -> Plan:
@@ -93,6 +93,18 @@ def problems(agent: str, places: Places) -> list[str]:
     return found
 
 
+def stores_left_out(agent: str, places: Places) -> list[str]:
+    """Of a connection that was made without them. One that follows its agent gets the new ones at the next run."""
+    followed = adopted.load(places.state).agents
+    folders = [connection.folder for connection in known(agent, places) if str(connection.folder) not in followed]
+    return [root for folder in folders for root in _new_stores(agent, folder, places)]
+
+
+def _new_stores(agent: str, folder: Path, places: Places) -> list[str]:
+    stores = adoption.of_agent(agent, folder, places, _today())
+    return [store.root for store in adoption.not_taken_on(stores, adopted.load(places.state))]
+
+
 def _planned(agent: str, places: Places, recall: bool | None) -> tuple[Plan, Connection]:
     if not (found := AGENTS[agent]).is_installed():
         raise UsageError(
@@ -104,8 +116,7 @@ def _planned(agent: str, places: Places, recall: bool | None) -> tuple[Plan, Con
     wanted = replace(here, recall=bool(old and old.recall) if recall is None else recall)
     plan, connection = putting(wanted, old)
     check_writable(plan.changes)
-    stores = adoption.of_agent(agent, connection.folder, places, _today())
-    plan.stores = [store.root for store in adoption.not_taken_on(stores, adopted.load(places.state))]
+    plan.stores = _new_stores(agent, connection.folder, places)
     return plan, connection
 
 
