@@ -8,23 +8,28 @@ import tomllib
 from contextlib import closing
 
 import pytest
+from conversations.formats import FORMATS
 
+from repaso.agents import AGENTS
 from repaso.setup.backup.cleaning import cleaned
 from repaso.state.database import keep_fact, open_database, recall_fact
 from repaso.wiring import jsonc
 
 SECRET = "zebra quartz"  # No pattern would know it for one.
 OPENCLAW = ".openclaw/agents/main/agent/openclaw-agent.sqlite"
+SAVED_BY_AGENTS = [format for format in FORMATS if next(iter(format.files([("a", "b")], "/w"))).startswith(".")]
 CREDENTIAL_FILES = (
     *(".claude/.credentials.json", ".claude/skills/mail/.env", ".claude/shell-snapshots/one.sh", ".codex/auth.json"),
     *(".gemini/oauth_creds.json", ".gemini/.env", ".local/share/opencode/auth.json", ".openclaw/credentials/a.json"),
     *(".openclaw/agents/main/agent/auth-profiles.json", ".codex/a-file-of-a-later-version", "agent-memory/.env"),
     *(".config/repaso/anthropic-key", ".config/repaso/service-secrets.json", ".config/repaso/environment"),
+    *(".pi/agent/auth.json", ".cursor/cli-config.json", ".gemini/antigravity/mcp_config.json"),
 )
 WANTED = (
     *(".claude/skills/mail/SKILL.md", ".codex/sessions/2026/01/05/rollout-1.jsonl", ".codex/memories/MEMORY.md"),
     *(".gemini/tmp/shop/chats/session-1.jsonl", ".config/opencode/AGENTS.md", ".openclaw/workspace/memory/day.md"),
-    *(".config/repaso/prompts/reflect.md", "agent-memory/user/client-secrets.md"),
+    *(".config/repaso/prompts/reflect.md", "agent-memory/user/client-secrets.md", ".pi/agent/sessions/a/one.jsonl"),
+    *(".cursor/projects/shop/agent-transcripts/one.txt", ".gemini/antigravity/brain/one/task.md"),
 )
 
 
@@ -55,6 +60,8 @@ def test_it_has_every_connected_agents_files_and_none_of_their_credentials(old, 
     old.put(".gemini/settings.json", {"mcpServers": {"a": {"headers": {"X": SECRET}}}})
     old.put(".config/opencode/opencode.jsonc", {"provider": {"a": {"options": {"apiKey": SECRET}}}})
     old.put(".openclaw/openclaw.json", f"{{gateway: {{auth: {{token: '{SECRET}'}}}}}}")
+    old.put(".pi/agent/models.json", {"providers": {"a": {"apiKey": SECRET}}})
+    old.put(".cursor/mcp.json", {"mcpServers": {"a": {"env": {"X": SECRET}}}})
     old.git("remote", "add", "origin", f"https://ana:{SECRET.replace(' ', '-')}@example.com/memory.git")
     old.git("config", "http.extraHeader", SECRET)
     for agent in ("claude-code", "codex", "gemini-cli", "opencode", "openclaw"):
@@ -76,6 +83,30 @@ def test_it_has_every_connected_agents_files_and_none_of_their_credentials(old, 
         assert db.execute("SELECT * FROM transcript_events").fetchall() == [(1, f"{new.home}/shop", "Use tabs.", 9)]
         assert db.execute("SELECT count(*) FROM auth_profiles, pragma_user_version").fetchone() == (0,)
         assert db.execute("PRAGMA user_version").fetchone() == (23,)
+
+
+@pytest.mark.parametrize("format", SAVED_BY_AGENTS, ids=lambda format: format.files.__name__)
+def test_every_agents_conversations_can_be_read_from_the_restored_files_alone(old, new, format):
+    files = format.files([("Use rye flour.", "Done.")], str(old.home / "bakery"))
+    for name, content in files.items():
+        old.write(old.home / name, content)
+    if format.agent in AGENTS:
+        AGENTS[format.agent].folder().mkdir(parents=True, exist_ok=True)
+        old("connect", format.agent, "--yes")
+    old.back_up()
+    new.restore("--only", "agents")
+    said = []
+    for computer in (old, new):
+        computer("ingest")
+        said.append([(m["id"], m["text"], bool(m["project"])) for m in computer.json("messages")["messages"]])
+    assert said[0] == said[1] != []
+
+
+def test_an_excluded_agent_is_not_backed_up(old):
+    old.put(".pi/agent/sessions/a/one.jsonl", "{}")
+    old.put(".config/repaso/config.toml", '[conversations]\nexclude_agents = ["pi"]\n')
+    old.back_up()
+    assert not [name for name in old.archived() if name.endswith("one.jsonl")]
 
 
 def test_the_agents_real_databases_keep_their_conversations(old, new, shared):

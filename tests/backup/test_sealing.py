@@ -1,5 +1,6 @@
 """The encryption, against pyrage and the age program, and files that repaso did not write."""
 
+import fcntl
 import gzip
 import io
 import json
@@ -7,13 +8,16 @@ import os
 import shutil
 import subprocess
 import tarfile
+import termios
+from functools import partial
 
 import pyrage
 import pytest
 
 from repaso.setup.backup import passphrase
 
-needs_age = pytest.mark.skipif(not shutil.which("age", path="/usr/bin:/bin"), reason="age is not installed")
+AGE = shutil.which("age")  # Before each test's PATH is emptied.
+needs_age = pytest.mark.skipif(not AGE, reason="age is not installed")
 
 
 @pytest.mark.parametrize("size", [0, 1, passphrase.CHUNK, passphrase.CHUNK + 1, 3 * passphrase.CHUNK])
@@ -29,8 +33,34 @@ def test_pyrage_reads_what_is_streamed_under_a_passphrase(size):
 @needs_age
 def test_age_and_tar_open_it_without_repaso(lived):
     lived.back_up()
-    command = f"age --decrypt --identity {lived.key} {lived.file} | tar xzO memory/{lived.note['path']}"
+    command = f"{AGE} --decrypt --identity {lived.key} {lived.file} | tar xzO memory/{lived.note['path']}"
     assert "5433" in subprocess.run(command, shell=True, capture_output=True, text=True, check=True).stdout
+
+
+def age_at_a_terminal(*arguments, typed):
+    """It takes a passphrase from nowhere else."""
+    ours, its = os.openpty()
+    takes_terminal = partial(fcntl.ioctl, 0, termios.TIOCSCTTY, 0)
+    with subprocess.Popen([AGE, *arguments], stdin=its, start_new_session=True, preexec_fn=takes_terminal) as age:
+        os.write(ours, typed.encode())
+        try:
+            assert age.wait(60) == 0
+        finally:
+            age.kill()
+            os.close(ours)
+            os.close(its)
+
+
+@needs_age
+def test_age_and_repaso_open_what_the_other_sealed_with_a_passphrase(lived, new, tmp_path):
+    os.environ["REPASO_BACKUP__PASSPHRASE"] = "año nuevo"
+    lived.write("user/noise.bin", os.urandom(3 * passphrase.CHUNK))
+    lived("backup", lived.file)
+    opened, again = tmp_path / "backup.tar.gz", tmp_path / "again.age"
+    age_at_a_terminal("--decrypt", "--output", opened, lived.file, typed="año nuevo\n")
+    age_at_a_terminal("--passphrase", "--output", again, opened, typed="año nuevo\n" * 2)
+    new("restore", again)
+    assert new.files() == lived.files()
 
 
 def test_a_passphrase_from_the_environment(lived, new):

@@ -69,6 +69,8 @@ def _show_status(status: "Status", ws: "Workspace") -> None:
         line("Sync", _about_sync(status.sync, when), "" if status.sync.result == "synced" else "yellow")
         for machine, paths in status.sync.conflicts.items():
             line("Conflict", f"in {', '.join(paths)}. Decide on {machine}, with: repaso review", "yellow")
+    if status.backup:
+        line("Backup", f"last {when(status.backup['time'])}".ljust(23) + tidy_path(status.backup["file"]))
     if status.queued:
         line("For you", f"{count(status.queued, 'change')} to decide on: repaso review", "yellow")
     else:

@@ -1,7 +1,7 @@
 """All that a run works with, handed around as one."""
 
 from collections.abc import Iterator, Mapping
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import partial
 
@@ -17,7 +17,7 @@ from repaso.proposals.history import History
 from repaso.proposals.ledger import Ledger
 from repaso.proposals.log import Log
 from repaso.settings import Settings
-from repaso.state.database import Database, open_database
+from repaso.state.database import Database, using_database
 
 FOREVER = "9999"
 
@@ -63,7 +63,7 @@ class Workspace:
 @contextmanager
 def open_workspace(settings: Settings, clock: Clock) -> Iterator[Workspace]:
     speak(settings.interface.language)
-    with closing(open_database(settings.paths.state)) as db:
+    with using_database(settings.paths.state) as db:
         yield Workspace(settings, clock, db, open_store(settings, partial(repository_of, db=db)))
 
 

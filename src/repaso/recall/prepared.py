@@ -1,14 +1,16 @@
 """What wake needs of the database, worked out ahead and kept in a file. Memory files it reads for itself."""
 
 import json
+import os
 import re
 import zlib
 from pathlib import Path
 from typing import NamedTuple
 
-from repaso.places import read_text
+from repaso.places import DAMAGE_MARK, read_text
 
 FILE = "wake/prepared.json"
+_DAMAGED = "repaso has stopped learning, as its database is damaged. Tell the person to run: repaso doctor"
 
 
 class Prepared(NamedTuple):
@@ -21,6 +23,12 @@ class Prepared(NamedTuple):
 
 
 def load_prepared(state: Path) -> Prepared:
+    if os.path.lexists(state / DAMAGE_MARK):  # No run gets far enough to say so in the file.
+        return _stored(state)._replace(failing=_DAMAGED)
+    return _stored(state)
+
+
+def _stored(state: Path) -> Prepared:
     try:
         stored = json.loads(read_text(state / FILE, most_bytes=50_000_000))
         prepared = Prepared(**{name: stored[name] for name in Prepared._fields if name in stored})

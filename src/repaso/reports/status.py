@@ -13,6 +13,7 @@ from repaso.proposals.item import units
 from repaso.proposals.ticks import LATEST
 from repaso.proposals.weekly_file import set_aside_notices
 from repaso.proposals.workspace import Workspace
+from repaso.state.backups import load_backups
 from repaso.state.lock import is_held
 from repaso.state.machines import Standing, standing
 from repaso.state.progress import Progress
@@ -56,6 +57,7 @@ class Status:
     giving_way_since: str | None
     problems: list[str]
     sync: Syncing | None
+    backup: dict[str, str] | None  # The time and file of the last one.
 
 
 def status(ws: Workspace) -> Status:
@@ -73,6 +75,10 @@ def status(ws: Workspace) -> Status:
     if main := known.main_elsewhere:
         timings |= {kind: Timing(main.ran.get(kind), None, False, main.name) for kind in ("weekly", "monthly")}
     latest, running = ws.store.root / LATEST, is_held(settings.paths.state, "run")
+    backups = load_backups(settings.paths.state)
+    unsaved = [f"The last scheduled backup failed: {backups.problem}"] * bool(
+        settings.backup.folder and backups.problem
+    )
     return Status(
         memory=str(ws.store.root),
         backend=settings.model.backend,
@@ -89,8 +95,9 @@ def status(ws: Workspace) -> Status:
         paused_until=schedule.paused_until(db, now),
         weekly_only=settings.schedule.weekly_only,
         giving_way_since=schedule.giving_way_since(db) if settings.model.backend in schedule.SUBSCRIPTIONS else None,
-        problems=[*([] if running else _unfinished(ws)), *set_aside_notices(ws), *last_warnings(db)],
+        problems=[*([] if running else _unfinished(ws)), *set_aside_notices(ws), *last_warnings(db), *unsaved],
         sync=_syncing(known, settings.sync.automatic),
+        backup={"time": backups.time, "file": backups.file} if backups.time else None,
     )
 
 

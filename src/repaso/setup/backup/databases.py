@@ -37,7 +37,13 @@ def scratch_database(near: Path) -> Iterator[Scratch]:
             db.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")
         finally:
             Path(name).unlink()
+        if sqlite3.sqlite_version_info < (3, 43):  # OpenClaw brings a newer SQLite, and its schema calls this.
+            db.create_function("octet_length", 1, _octet_length, deterministic=True)
         yield Scratch(db, file)
+
+
+def _octet_length(value: object) -> int | None:
+    return None if value is None else len(value if isinstance(value, bytes) else str(value).encode())
 
 
 def copy_whole(source: Path, scratch: Scratch) -> None:

@@ -13,7 +13,7 @@ from repaso.settings import PathSettings
 from repaso.setup.backup.manifest import Manifest, Part
 from repaso.setup.backup.relocation import Relocation
 
-_OURS_OR_AN_AGENTS = re.compile("repaso|claude|codex|gemini|opencode|openclaw")
+_OURS_OR_AN_AGENTS = re.compile(r"repaso|claude|codex|gemini|opencode|openclaw|clawdbot|moltbot|cursor|^\.pi/")
 
 
 class Destinations:
@@ -30,12 +30,14 @@ class Destinations:
         for part, root in roots.items():
             homes |= {part.real_root: str(root.resolve()), part.root: str(root)} if root else {}
         self.given, self.real = Relocation(homes), Relocation(homes).resolved()
+        projects = (root for part, root in roots.items() if part.kind_name == "project" and root)
+        self._uncloned = sorted(root for root in projects if not root.is_dir())
         self.roots = {part: root for part, root in roots.items() if self._is_wanted(part, root, areas) and root}
         self.folders = [(at, part.kind) for part, root in roots.items() if root for at in (root, root.resolve())]
         self._old_home = manifest.home
 
     def name(self, part: Part, name: PurePosixPath) -> PurePosixPath:
-        return self.real.claude_code_name(name) if part.kind_name == "claude-code" else name
+        return PurePosixPath(self.real.renamed(f"/{name}")[1:]) if part.kind_name == "claude-code" else name
 
     def own_settings(self, text: str) -> str:
         """config.toml, made to name the places that the parts have gone to."""
@@ -63,11 +65,8 @@ class Destinations:
         return usual() if usual and part.kind.area != "agents" else None
 
     def _moved(self, part: Part) -> Path:
-        """A store may lie in a folder that Claude Code has named after a path."""
-        moved = self._homes.path(part.root)
-        above, projects, name = moved.rpartition("/projects/-")
-        renamed = self._homes.resolved().claude_code_name(PurePosixPath(projects[1:] + name))
-        return Path(above, renamed) if projects else Path(moved)
+        """A store is known by its real path."""
+        return Path((self._homes.resolved() if part.kind.area == "stores" else self._homes).path(part.root))
 
     def _is_acceptable(self, folder: Path) -> bool:
         if any(map(folder.is_relative_to, self._named)):
@@ -85,9 +84,10 @@ class Destinations:
         if root is None:
             move = f"--move {part.root}={part.root}"
             self.warnings.append(f"{part.root} is no place that a backup may choose. To allow it, {again} {move}")
-        elif part.kind_name == "project" and not root.is_dir():
+        elif part.kind.area == "stores" and (project := next(filter(root.is_relative_to, self._uncloned), None)):
             # Git would refuse to clone into a folder that holds these files.
-            self.warnings.append(f"The project {tidy_path(root)} is not here. Clone it, then {again}")
+            if root == project:
+                self.warnings.append(f"The project {tidy_path(root)} is not here. Clone it, then {again}")
         else:
             return True
         return False

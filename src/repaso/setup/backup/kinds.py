@@ -8,6 +8,7 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from repaso.agents import AGENTS
+from repaso.conversations.readers import roots
 from repaso.places import default_memory, default_state, settings_file, xdg
 from repaso.state import damage, forgotten
 
@@ -60,7 +61,7 @@ KINDS = {
         with_paths=("stores.json", "wake/prepared.json"),
     ),
     "memory": Kind("memory", "Memory", default_memory, ("**",)),
-    "store": Kind("stores", "Store", None, ("**/*.md",)),
+    "store": Kind("stores", "Store", None, ("**/*.md", ".obsidian/app.json", ".obsidian/templates.json")),
     "project": Kind("stores", "Project", None, ("**/*.md",)),
     "claude-code": _agent(
         "claude-code",
@@ -105,6 +106,28 @@ KINDS = {
         tables="schema_meta sessions session_entries session_nodes session_windows session_transcript_archives "
         "session_transcript_cold_archives session_transcript_active_events transcript_events "
         "transcript_event_identities transcript_rewrite_watermarks",
+    ),
+    "pi": Kind(
+        "agents",
+        "pi",
+        lambda: roots.pi()[0].parent,
+        ("*.md", "sessions/**", "skills/**", "prompts/**"),
+        settings=("settings.json", "models.json"),
+    ),
+    "pi-sessions": Kind("agents", "pi", None, ("**/*.jsonl",)),
+    "cursor": Kind(
+        "agents",
+        "Cursor",
+        lambda: roots.cursor()[0].parent,
+        ("projects/*/agent-transcripts/**", "rules/**", "commands/**", "skills/**"),
+        settings=("mcp.json", "hooks.json"),
+    ),
+    "antigravity": Kind(
+        "agents",
+        "Antigravity",
+        lambda: roots.antigravity()[0].parents[1],
+        ("antigravity*/brain/*/*.md", "antigravity*/brain/*/.system_generated/logs/transcript*.jsonl"),
+        with_paths=("antigravity*/history.jsonl",),
     ),
 }
 

@@ -17,6 +17,7 @@ import msgspec
 from repaso.clock import Clock
 from repaso.errors import RepasoError
 from repaso.files import tidy_path
+from repaso.memory.store import open_store
 from repaso.settings import Settings
 from repaso.setup.backup import cleaning, manifest
 from repaso.setup.backup.databases import copy_tables, copy_whole, scratch_database
@@ -44,9 +45,12 @@ def back_up(settings: Settings, clock: Clock, file: Path, encrypt: Cipher) -> Pa
     with hold(state, "backup"), using_database(state) as db:
         if recall_fact(db, "memory-home") and not memory.is_dir():
             raise RepasoError(f"The memory home {tidy_path(memory)} is gone, so no backup was made. Put it back.")
-        parts, home = find_parts(settings), Path.home()
+        stores = open_store(settings)
+        parts, home = find_parts(settings, stores), Path.home()
         contents = Manifest(manifest.FORMAT, clock.stamp(), os.path.normpath(home), str(home.resolve()), parts)
-        walk = Walk(parts, [file, *filter(None, [settings.backup.folder])], packed.warnings)
+        walk = Walk(parts, stores, [file, *filter(None, [settings.backup.folder])], packed.warnings)
+        for layout in stores.away:
+            walk.leave(layout.root, "it is not there just now")
         with _replacing(file, state) as sealed, writing(sealed, encrypt) as tar:
             packer = _Packer(tar, state, walk, packed)
             packer.add(tarfile.TarInfo(manifest.NAME), io.BytesIO(msgspec.json.format(msgspec.json.encode(contents))))

@@ -4,10 +4,10 @@ import json
 import os
 import re
 import sqlite3
-from collections.abc import Mapping
-from pathlib import PurePosixPath
+from collections.abc import Iterable, Mapping
 from typing import Any
 
+from repaso.memory.layouts.claude_code import folder_name
 from repaso.setup.backup.databases import columns_of, quoted
 
 # What was said or written stays as it is, since quotes and edits are found by their exact text.
@@ -20,6 +20,7 @@ class Relocation:
         """Where several apply, the longest counts, also one that stays in place."""
         self._moves = {old: moves[old] for old in sorted(moves, key=len, reverse=True) if old != "/"}
         self.changes = {old: new for old, new in self._moves.items() if old != new}
+        self._names = {folder_name(old): folder_name(new) for old, new in self._moves.items()}
 
     def resolved(self) -> "Relocation":
         """For what is stored by its real path, where the new place lies behind a symlink."""
@@ -27,7 +28,7 @@ class Relocation:
 
     def path(self, path: str) -> str:
         old = next((old for old in self._moves if path == old or path.startswith(f"{old}/")), None)
-        return self._moves[old] + path[len(old) :] if old else path
+        return self._moves[old] + self.renamed(path[len(old) :]) if old else self.renamed(path)
 
     def text(self, text: str) -> str:
         """Of a settings file, in which JSON may have escaped a path's accents."""
@@ -36,17 +37,14 @@ class Relocation:
         moves = {json.dumps(old)[1:-1]: json.dumps(new)[1:-1] for old, new in self._moves.items()}
         moves |= {old: json.dumps(new, ensure_ascii=False)[1:-1] for old, new in self._moves.items()}
         olds = "|".join(map(re.escape, sorted(moves, key=len, reverse=True)))
-        return re.sub(rf"(?<![\w.~}}-])(?:{olds})(?![\w.-])", lambda found: moves[found[0]], text)
+        pattern = rf"(?<![\w.~}}-])(?:{olds})(?![\w.-])|{_named_folder(self._names)}"
+        return re.sub(pattern, lambda found: (moves | self._names)[found[0]], text)
 
-    def claude_code_name(self, name: PurePosixPath) -> PurePosixPath:
-        """It names a project's folder after the project's path, with a dash for all but letters and digits."""
-        if len(name.parts) < 2 or name.parts[0] != "projects":
-            return name
-        _, folder, *rest = name.parts
-        for old, new in self._moves.items():
-            if f"{folder}-".startswith(f"{_dashed(old)}-"):
-                return PurePosixPath("projects", _dashed(new) + folder[len(_dashed(old)) :], *rest)
-        return name
+    def renamed(self, path: str) -> str:
+        """Claude Code names a project's folder after the project's path, which has moved too."""
+        if "/projects/-" not in path or not self.changes:
+            return path
+        return re.sub(_named_folder(self._names), lambda found: self._names[found[0]], path)
 
     def database(self, db: sqlite3.Connection, is_ours: bool) -> None:
         """In repaso's own: every value that is a path, in any table and at any depth of JSON."""
@@ -89,5 +87,5 @@ class Relocation:
         return self.path(value) if isinstance(value, str) else value
 
 
-def _dashed(path: str) -> str:
-    return re.sub(r"[^A-Za-z0-9]", "-", path)
+def _named_folder(names: Iterable[str]) -> str:
+    return rf"(?<=/projects/)(?:{'|'.join(names)})(?![A-Za-z0-9])"
