@@ -37,6 +37,7 @@ from repaso.recall.hook import HOOK_BYTES
 from repaso.recall.journal import Line, journal_days, standing_lines
 from repaso.recall.once import Once
 from repaso.recall.prepared import Prepared, load_prepared
+from repaso.recall.screening import without_secrets
 
 THREADS_LAST = timedelta(days=14)
 
@@ -70,7 +71,7 @@ def wake(places: Places, start: Start, now: datetime) -> str:
     for section, entries in zip(sections, kept, strict=True):
         for entry in {entry for entry in section.entries if entry.once} - set(entries):
             once.give_back(entry.once)
-    return marked(f"{opening}\n\n{body}") if (body := render(sections, kept)) else ""
+    return marked(f"{opening}\n\n{body}") if (body := without_secrets(render(sections, kept), places.state)) else ""
 
 
 def _sections(home: Layout, start: Start, prepared: Prepared, today: date, once: Once) -> list[Section]:
