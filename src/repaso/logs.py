@@ -5,8 +5,8 @@ import json
 import os
 import re
 import sys
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -32,7 +32,7 @@ def configure_logging(state: Path, *, to_stderr: bool) -> None:
         line = json.dumps({"time": stamp(datetime.now(UTC)), "pid": os.getpid(), **event})
         # A full disk or a closed terminal must not stop the work that is being logged.
         with suppress(OSError):
-            _append(log_file(state), line)
+            _append(state, line)
         if to_stderr:
             with suppress(OSError):
                 print(_readable(event), file=sys.stderr, flush=True)
@@ -65,19 +65,25 @@ def _readable(event: EventDict) -> str:
     return renderer(None, "", {"timestamp": f"{datetime.now().astimezone():%Y-%m-%d %H:%M:%S}", **event})
 
 
-def _append(path: Path, line: str) -> None:
+@contextmanager
+def alone_with_log(state: Path) -> Iterator[None]:
     """The daemon and its runs share the file, which the standard library's rotating handler does not allow."""
-    for folder in (path.parent.parent, path.parent):
+    for folder in (state, log_file(state).parent):
         folder.mkdir(parents=True, exist_ok=True, mode=0o700)
-    lock = os.open(path.parent, os.O_RDONLY)
+    lock = os.open(log_file(state).parent, os.O_RDONLY)
     try:
         fcntl.flock(lock, fcntl.LOCK_EX)
-        if path.exists() and path.stat().st_size >= FILE_BYTES:
+        yield
+    finally:
+        os.close(lock)
+
+
+def _append(state: Path, line: str) -> None:
+    with alone_with_log(state):
+        if (path := log_file(state)).exists() and path.stat().st_size >= FILE_BYTES:
             _rotate(path)
         with os.fdopen(os.open(path, os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o600), "w") as file:
             file.write(line + "\n")
-    finally:
-        os.close(lock)
 
 
 def _rotate(path: Path) -> None:

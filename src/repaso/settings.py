@@ -146,6 +146,11 @@ class SyncSettings(Section):
     remote: Annotated[str, AfterValidator(_remote_name)] = "origin"
 
 
+class PrivacySettings(Section):
+    purge_conversations_days: Annotated[int, Field(ge=0, le=36_500)] = 0
+    purge_archive_days: Annotated[int, Field(ge=0, le=36_500)] = 0
+
+
 class InterfaceSettings(Section):
     language: Annotated[Literal["", "en", "es"], AnyCase] = ""
     notifications: bool = True
@@ -163,6 +168,7 @@ class Settings(BaseSettings):
     search: SearchSettings = SearchSettings()
     backup: BackupSettings = BackupSettings()
     sync: SyncSettings = SyncSettings()
+    privacy: PrivacySettings = PrivacySettings()
     interface: InterfaceSettings = InterfaceSettings()
 
     @classmethod

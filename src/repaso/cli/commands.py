@@ -12,6 +12,7 @@ from repaso.cli import (
     cycles,
     daemon,
     demo,
+    forget,
     init,
     log,
     recall,
@@ -36,7 +37,7 @@ app = typer.Typer(
 # A query may open with a dash, as in "-rf" or "--force push".
 _ANY_TEXT = {"ignore_unknown_options": True, "help_option_names": ["--help"]}
 _GROUPS = {
-    "Every week": (cycles.run, review.review, log.log, cycles.undo, reports.status, sync.sync),
+    "Every week": (cycles.run, review.review, log.log, cycles.undo, forget.forget, reports.status, sync.sync),
     "Decide by id": (cycles.approve, cycles.reject, cycles.apply),
     "For your agents": (connect.connect, connect.disconnect, adopt.adopt, start.wake, recall.recall, recall.mcp),
     "Look closer": (search.search, reports.why, reports.stats, conversations.messages, conversations.ingest),
@@ -45,7 +46,7 @@ _GROUPS = {
 }
 for group, commands in _GROUPS.items():
     for command in commands:
-        takes_any_text = command in (search.search, recall.recall)
+        takes_any_text = command in (search.search, recall.recall, forget.forget)
         app.command(rich_help_panel=group, context_settings=_ANY_TEXT if takes_any_text else None)(command)
 app.add_typer(remind.app, name="remind", rich_help_panel="Every week")
 app.add_typer(service.app, name="service", rich_help_panel="Set up")

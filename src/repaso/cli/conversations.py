@@ -56,10 +56,15 @@ def messages(
     as_json: AsJson = False,
 ) -> None:
     """Print the archive of conversations."""
+    from repaso.conversations.archive import is_excluded
+
     with workspace() as ws:
         found = list(ws.archive.messages(conversation and as_id(conversation)))
         if conversation is not None and not found:
             raise UsageError(f"No conversation has the id {conversation}. The ids are shown by: repaso messages")
+        if hidden := sum(is_excluded(message, ws.exclusions) for message in found):
+            found = [message for message in found if not is_excluded(message, ws.exclusions)]
+            note(f"Not shown: {count(hidden, 'message')} that the archive took in before an exclusion was set.")
         if as_json:
             print_json({"messages": found})
             return
@@ -70,5 +75,5 @@ def messages(
                 shown = message.conversation
             when = f"{ws.clock.local(message.time):%Y-%m-%d %H:%M}"
             field(message.speaker, (f"{when}  {message.id}\n", "dim"), message.text)
-        if not found:
+        if not (found or hidden):
             say("The archive is empty. Fill it with: repaso ingest")

@@ -12,7 +12,7 @@ from repaso.clock import Clock
 from repaso.files import tidy_path
 from repaso.language import speaking, t, translated
 from repaso.proposals.item import Record, Status
-from repaso.proposals.wording import bare, proposed_text, reason, shown_sources, verb, who_and_when
+from repaso.proposals.wording import bare, proposed_text, reason, shown_quote, shown_sources, verb, who_and_when
 from repaso.words import clip, squash
 
 
@@ -32,7 +32,7 @@ def as_json(record: Record) -> dict[str, Any]:
         "cycle": record.cycle,
         "evidence": [
             {"message": source.message, "conversation": source.conversation, "agent": source.agent}
-            | {"time": source.time, "quote": source.quote}
+            | {"time": source.time, "quote": source.quote, "purged": not source.quote}
             if source.message
             else {"file": source.file, "quote": source.quote}
             for source in record.sources
@@ -81,7 +81,7 @@ def _show_sources(record: Record, clock: Clock, with_ids: bool = False) -> None:
     for number, source in enumerate(shown_sources(record)):
         who, where = who_and_when(source, clock)
         conversation = f", conversation {source.conversation}" * (with_ids and bool(source.conversation))
-        field(t("Evidence") * (number == 0), f"“{clip(source.quote, 400)}”", (f"\n{who} {where}{conversation}", "dim"))
+        field(t("Evidence") * (number == 0), shown_quote(source), (f"\n{who} {where}{conversation}", "dim"))
 
 
 def _marked(current: str, proposed: str) -> tuple[list[Part], list[Part]]:

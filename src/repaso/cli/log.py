@@ -49,6 +49,7 @@ def show_cycles(ws: "Workspace", most: int | None) -> None:
         name = latest.id if len(cycles) == 1 else f"reflect, {len(cycles)} runs"
         trouble = f"{latest.status}: {latest.problem or 'not finished'}" * (latest.status != "done")
         summary = " " * bool(trouble) + tally(records) if records or not trouble else ""
+        summary = "a text, for good" if latest.kind == "forget" else summary
         when = f"{ws.clock.local(latest.time):%a %Y-%m-%d %H:%M}  "
         say((when, "dim"), (f"{name:23}", "cyan"), (trouble, COLOURS.get(latest.status, "yellow")), summary)
     if most and len(lines) > most:
@@ -77,6 +78,7 @@ def _show_one(ws: "Workspace", id: str, as_json: bool) -> None:
     from repaso.cli.outcomes import tally
     from repaso.proposals.diffs import unified
     from repaso.proposals.history import net_steps
+    from repaso.state.forgotten import load_forgotten
 
     record = ws.ledger.get(id)
     cycle = ws.log.get((ws.history.last_write(id)[1] or record.cycle) if record else id)
@@ -84,6 +86,8 @@ def _show_one(ws: "Workspace", id: str, as_json: bool) -> None:
         raise UsageError(f"No cycle and no item has the id {id}. They are listed by: repaso log --all")
     records = [record] if record else ws.ledger.of_cycle(id)
     diff = [line for step in net_steps(ws.history.steps(cycle.id, id if record else None)) for line in unified(step)]
+    # A hand, or Git, may have put forgotten text back into a file since.
+    diff = load_forgotten(ws.settings.paths.state).mask("\n".join(diff)).splitlines()
     if as_json:
         print_json({"cycles": [_as_json(cycle, records, ws) | {"diff": "\n".join(diff)}]})
         return

@@ -18,7 +18,8 @@ class Activity:
     def days(self) -> list[date]:
         # Every time zone's offset is a whole number of quarter hours, so one message stands for its quarter.
         times = self._ws.db.execute(
-            """SELECT min(time) FROM messages WHERE speaker = 'human' AND time <= :until AND NOT withdrawn
+            """SELECT min(time) FROM messages WHERE speaker = 'human' AND time <= :until
+               AND (NOT withdrawn OR text = '')
                AND (:project = '' OR project IN (SELECT folder FROM projects WHERE name = :project))
                GROUP BY substr(time, 1, 13), substr(time, 15, 2) / 15""",
             {"until": self._until, "project": self._project},

@@ -51,7 +51,8 @@ class Profile(Struct):
 
 
 def with_personal_files(ws: Workspace) -> Workspace:
-    return replace(ws, outside=personal_files(ws.store.root, ws.settings.conversations.exclude_projects))
+    left_out = ws.settings.conversations
+    return replace(ws, outside=personal_files(ws.store.root, left_out.exclude_projects, left_out.exclude_agents))
 
 
 def propose(ws: Workspace, questions: Questions) -> Proposal:

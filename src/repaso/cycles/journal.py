@@ -9,6 +9,7 @@ from typing import Any
 from repaso.conversations.message import Message
 from repaso.cycles.backlog import is_waiting
 from repaso.memory.layout import Role, day_file
+from repaso.proposals.excluded import can_be_cited
 from repaso.proposals.item import Evidence, Item, Record
 from repaso.proposals.verify import Aftermath
 from repaso.proposals.workspace import Workspace
@@ -98,7 +99,8 @@ def waiting_entries(ws: Workspace, progress: Progress) -> list[Record]:
         " AND json_extract(body, '$.item.bookkeeping') IS NULL",
         [Role.DAY],
     )
-    return sorted((record for record in records if "" < record.said <= ws.horizon), key=lambda record: record.said)
+    usable = (record for record in records if "" < record.said <= ws.horizon and can_be_cited(record, ws))
+    return sorted(usable, key=lambda record: record.said)
 
 
 def entry_text(record: Record) -> str:

@@ -14,6 +14,7 @@ from repaso.memory.draft import Draft
 from repaso.memory.layout import CLOSED, KNOWLEDGE, OBSERVATIONS
 from repaso.proposals.checks import instructs, sightings_needed
 from repaso.proposals.evidence import Support, weigh
+from repaso.proposals.excluded import can_be_cited
 from repaso.proposals.item import Basis, Evidence, Item, Record, Refusal, Status
 from repaso.proposals.precedent import same_quotes
 from repaso.proposals.verify import Aftermath
@@ -26,20 +27,24 @@ def standing(ws: Workspace) -> list[Record]:
     return [record for record in ws.ledger.in_effect(path) if record.text and not record.item.bookkeeping]
 
 
+def _citable(ws: Workspace) -> list[Record]:
+    return [record for record in standing(ws) if can_be_cited(record, ws)]
+
+
 def shown_observations(subject: str, project: str, ws: Workspace, room: int) -> list[Any]:
     wanted = stems(subject)
 
     def nearness(record: Record) -> tuple[bool, int, str]:
         return bool(project) and record.item.project == project, len(wanted & stems(record.text)), record.said
 
-    best_first = sorted(standing(ws), key=nearness, reverse=True)
+    best_first = sorted(_citable(ws), key=nearness, reverse=True)
     return within(({"text": entry_text(record), "evidence": shown_evidence(record)} for record in best_first), room)
 
 
 def count_sightings(items: list[Item], ws: Workspace, draft: Draft) -> list[Item]:
     """The items, with each inference that has not been seen often enough turned into an observation."""
     result: list[Item] = []
-    stored = standing(ws)
+    stored = _citable(ws)
     sighted: list[Record] = []
     for item in items:
         support = _support(item, ws, draft)

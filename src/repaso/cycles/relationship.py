@@ -54,7 +54,8 @@ def keep_current(rapport: dict[str, Rapport], after: Aftermath) -> Iterator[Item
 
 
 def _count(ws: Workspace) -> str:
-    query = "SELECT count(DISTINCT conversation) FROM messages WHERE speaker = 'human' AND time <= ? AND NOT withdrawn"
+    query = """SELECT count(DISTINCT conversation) FROM messages
+               WHERE speaker = 'human' AND time <= ? AND (NOT withdrawn OR text = '')"""
     return f"- Conversations so far: {ws.db.execute(query, (ws.horizon,)).fetchone()[0]}"
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
 
+from repaso.conversations.archive import is_excluded
 from repaso.conversations.message import Message
 from repaso.models.prompts import size_of
 from repaso.proposals.evidence import accepts, typed
@@ -80,6 +81,7 @@ def _size(exchange: Exchange) -> int:
 def _exchanges(messages: list[Message], ws: Workspace, room: int, with_accounts: bool) -> Iterator[Exchange]:
     conversation, earlier = messages[0].conversation, ws.archive.previous(messages[0])
     opens_with_reply = messages[0].speaker == "human" and earlier is not None and earlier.speaker == "assistant"
+    opens_with_reply &= not (earlier and is_excluded(earlier, ws.exclusions))
     turn = [earlier] if earlier and opens_with_reply else []
     limit = min(ACCOUNT_CHARACTERS if with_accounts else CONTEXT_CHARACTERS, room // 8)
     for message in messages:

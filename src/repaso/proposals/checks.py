@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
+from repaso.conversations.private import GAP
 from repaso.memory.draft import Draft
 from repaso.memory.header import fields_of
 from repaso.memory.layout import CLOSED, THE_AGENTS, TOPICS, Role, is_rule
@@ -15,6 +16,7 @@ from repaso.proposals.item import Basis, Item, Record, Refusal
 from repaso.proposals.literals import literals_missing
 from repaso.proposals.workspace import Workspace
 from repaso.redaction import MARKER, find_secrets
+from repaso.state.forgotten import MARK
 from repaso.words import content_words, count, covered, fold
 
 TEXT_CHARACTERS = 20_000
@@ -82,6 +84,8 @@ def check_text(text: str) -> None:
         raise Refusal(f"Its text is longer than {TEXT_CHARACTERS:,} characters.")
     if find_secrets(text) or MARKER in text:
         raise Refusal("It holds a secret. Memory may say where a credential is kept, never what it is.")
+    if gap := next((gap for gap in (MARK, GAP) if gap in text), None):
+        raise Refusal(f"It holds {gap}, which stands for words that are not to be kept.")
     if hidden := invisible_in(text):
         raise Refusal(f"It holds an invisible character, U+{ord(hidden[0]):04X}.")
     if "<!--" in re.sub(r"`[^`\n]*`", "", text):

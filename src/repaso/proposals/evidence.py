@@ -159,7 +159,7 @@ def _find_file(cited: Evidence, ws: Workspace, draft: Draft) -> Support:
     support = Support(Basis.CARRIED, [Source(squash(cited.quote), *span, file=path)])
     behind = records_behind(cited.quote, path, ws)
     for source in (source for record in behind for source in record.sources if source.message):
-        if message := ws.archive.get(source.message):
+        if (message := ws.archive.get(source.message)) and message.text and not is_excluded(message, ws.exclusions):
             support.sources.append(msgspec.structs.replace(source, inherited=True))
             support.messages.append(message)
     # Text of several lines has its mark after the last one only.

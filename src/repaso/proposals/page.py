@@ -9,7 +9,16 @@ from repaso.files import tidy_path
 from repaso.language import t, tn, translated
 from repaso.memory.layout import Role
 from repaso.proposals.item import Record, Status, units
-from repaso.proposals.wording import bare, month_name, proposed_text, reason, shown_sources, verb, who_and_when
+from repaso.proposals.wording import (
+    bare,
+    month_name,
+    proposed_text,
+    reason,
+    shown_quote,
+    shown_sources,
+    verb,
+    who_and_when,
+)
 from repaso.words import clip, visible
 
 QUOTES_SHOWN = 4
@@ -152,7 +161,7 @@ def _quotes(record: Record, clock: Clock) -> list[str]:
     lines = []
     for source in sources[-QUOTES_SHOWN:]:
         who, where = who_and_when(source, clock)
-        lines.append(f"**{who}** {escape(where)}: “{escape(clip(source.quote, 400))}”")
+        lines.append(f"**{who}** {escape(where)}: {escape(shown_quote(source))}")
     earlier = len(sources) - QUOTES_SHOWN
     return lines + [tn("And {n} earlier quote.", "And {n} earlier quotes.", earlier)] * (earlier > 0)
 

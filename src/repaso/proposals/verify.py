@@ -9,6 +9,7 @@ from repaso.memory.draft import Draft
 from repaso.memory.layout import NOW, WORKING
 from repaso.memory.store import Store, Unusable
 from repaso.proposals.checks import CHECKS, Case, check_form
+from repaso.proposals.discretion import keep_others_out
 from repaso.proposals.edits import shown_body
 from repaso.proposals.evidence import weigh
 from repaso.proposals.item import Basis, Evidence, Item, Record, Refusal, Status, units
@@ -19,6 +20,7 @@ from repaso.proposals.questions import Questions
 from repaso.proposals.second_check import needs_judging, second_check
 from repaso.proposals.workspace import Workspace
 from repaso.redaction import redact
+from repaso.state.forgotten import Forgotten, load_forgotten
 from repaso.words import readable
 
 
@@ -76,7 +78,8 @@ def aimed(item: Item, store: Store) -> dict[str, str]:
 
 
 def _check_by_code(items: list[Item], ws: Workspace, draft: Draft, precedent: Precedent, judged: bool) -> list[Record]:
-    records = [Record(_without_secrets(item), Status.DEFERRED) for item in items]
+    forgotten = load_forgotten(ws.settings.paths.state)
+    records = [Record(_without_secrets(item, forgotten), Status.DEFERRED) for item in items]
     for record in records:
         try:
             _examine(record, ws, draft, judged)
@@ -89,11 +92,11 @@ def _check_by_code(items: list[Item], ws: Workspace, draft: Draft, precedent: Pr
     return records
 
 
-def _without_secrets(item: Item) -> Item:
+def _without_secrets(item: Item, forgotten: Forgotten) -> Item:
     """Even a rejected item is stored and shown, so secrets go first. What is left of one gets the item rejected."""
 
     def clean(text: str) -> str:
-        return redact(readable(text))
+        return forgotten.mask(redact(readable(text)))
 
     texts = ("path", "current", "proposed", "section", "group", "reason", "title", "question", "malformed")
     evidence = tuple(Evidence(clean(cited.quote), clean(cited.message), clean(cited.file)) for cited in item.evidence)
@@ -117,6 +120,7 @@ def _examine(record: Record, ws: Workspace, draft: Draft, judged: bool) -> None:
     if record.item.bookkeeping:
         record.basis = Basis.BOOKKEEPING
     else:
+        keep_others_out(record, support)
         case = Case(record, support, ws, draft, judged and needs_judging(record))
         for check in CHECKS:
             check(case)

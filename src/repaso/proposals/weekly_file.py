@@ -29,6 +29,14 @@ def publish(ws: Workspace, week: str) -> None:
         ws.store.link(LATEST, name)
 
 
+def rewrite_all(ws: Workspace) -> None:
+    """Every week's file that is still there, from the log as it now stands. The ticks must have been read."""
+    weeks = [row[0] for row in ws.db.execute("SELECT week FROM proposal_files ORDER BY week")]
+    for week in weeks:
+        if ws.store.exists(week_path(week)):
+            _write(ws, _gather(ws, week, carried_to=weeks[-1] * (week != weeks[-1])))
+
+
 def set_aside_notices(ws: Workspace) -> list[str]:
     return [
         f"{stage} has set aside {count(number, _SUBJECTS.get(stage, 'item'))} after three failed runs: {problem} "

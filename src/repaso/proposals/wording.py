@@ -11,6 +11,7 @@ from repaso.memory.layout import day_of
 from repaso.memory.links import without_links
 from repaso.memory.markdown import without_bullet
 from repaso.proposals.item import Record, Source
+from repaso.words import clip
 
 
 def verb(record: Record) -> str:
@@ -62,6 +63,10 @@ def who_and_when(source: Source, clock: Clock) -> tuple[str, str]:
     where = t("in {agent} on {day}", agent=agents.get(source.agent, source.agent), day=day)
     who = t("You said") if source.speaker == "human" else t("The assistant said")
     return who, where + f" ({source.project})" * bool(source.project)
+
+
+def shown_quote(source: Source) -> str:
+    return f"“{clip(source.quote, 400)}”" if source.quote else t("The words were purged with their conversation.")
 
 
 def shown_sources(record: Record) -> list[Source]:

@@ -5,6 +5,7 @@ from datetime import timedelta
 from typing import Any
 
 from repaso.clock import Clock
+from repaso.conversations.exclusions import Exclusions
 from repaso.files import write_atomically
 from repaso.recall.once import Once
 from repaso.recall.prepared import FILE, Prepared, load_prepared
@@ -24,7 +25,9 @@ def prepare(db: Database, settings: Settings, clock: Clock, **known: Any) -> Non
     folders = db.execute("SELECT folder, name FROM projects UNION SELECT root, name FROM projects").fetchall()
     fields = before._asdict() | known
     offset = clock.now().utcoffset() if settings.schedule.timezone else None
-    fields |= {"projects": dict(folders), "failing": _failing(db, clock)}
+    exclusions = Exclusions(settings.conversations)
+    projects = {folder: name for folder, name in folders if not exclusions.cover("", "", folder)}
+    fields |= {"projects": projects, "failing": _failing(db, clock)}
     fields["utc_offset"] = None if offset is None else offset.total_seconds()
     if Prepared(**fields) != before:
         make_private((state / FILE).parent)

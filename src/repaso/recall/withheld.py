@@ -1,6 +1,7 @@
 """The journal lines that are not given back, since they would get around the checks or the person's last word."""
 
 from repaso.memory.layout import Role
+from repaso.proposals.excluded import rests_on_excluded
 from repaso.proposals.item import Record
 from repaso.proposals.precedent import same_quotes
 from repaso.proposals.workspace import Workspace
@@ -15,7 +16,7 @@ def withheld_lines(ws: Workspace) -> list[str]:
 
 def withheld_here(ws: Workspace) -> list[str]:
     """Those behind an item that waits, was rejected or was undone; preferences that may yet become one; and those that
-    the profile has, which is loaded anyway."""
+    the profile has, which is loaded anyway; and those from what has been excluded since."""
     held = ws.ledger.select(
         """role NOT IN (?, ?, ?) AND json_extract(body, '$.item.kind') IS NOT 'story' AND (status = 'queued'
            OR (role = 'profile' AND status = 'applied')
@@ -27,6 +28,8 @@ def withheld_here(ws: Workspace) -> list[str]:
     behind += ws.ledger.select(
         f"role = ? AND {unfiled} AND json_extract(body, '$.item.kind') = 'preference'", [Role.DAY]
     )
+    if ws.exclusions:
+        behind += [entry for entry in ws.ledger.select("role = ?", [Role.DAY]) if rests_on_excluded(entry, ws)]
     return sorted({fingerprint(entry.text) for entry in behind})
 
 

@@ -1,6 +1,7 @@
 """Everything that may change memory, from end to end. The command line and the demo come through here."""
 
 from repaso.runner.actions import adopt, apply, approve, decide, reject, undo
+from repaso.runner.forgetting import forget
 from repaso.runner.outcome import Outcome
 from repaso.runner.runs import CYCLES, draft_profile, rehearse, run
 from repaso.runner.session import Session, open_session
@@ -15,6 +16,7 @@ __all__ = [
     "approve",
     "decide",
     "draft_profile",
+    "forget",
     "open_session",
     "rehearse",
     "reject",

@@ -17,6 +17,7 @@ from repaso.models.client import Estimate
 from repaso.proposals.log import Cycle
 from repaso.proposals.workspace import Workspace
 from repaso.runner.actions import decide
+from repaso.runner.forgetting import purge_old
 from repaso.runner.session import Propose, Session, open_session
 from repaso.runner.syncing import sync_if_automatic
 from repaso.schedule import record_success
@@ -60,6 +61,8 @@ def run(session: Session, kind: str, since: date | None = None, retry: bool = Fa
     for shallowest in kinds:
         _catch_up(session, shallowest, paused.get(shallowest), horizon)
         if not outcome.exit_status:
+            if shallowest == "monthly" and not outcome.dry_run:
+                purge_old(session)
             covered = min(datetime.fromisoformat(horizon), ws.clock.now())
             record_success(ws.db, ws.settings, shallowest, covered, datetime.now(UTC))
     if outcome.cycles[finished:]:

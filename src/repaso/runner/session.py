@@ -10,6 +10,7 @@ import structlog
 from repaso.clock import Clock, week_of
 from repaso.errors import RepasoError
 from repaso.files import tidy_path
+from repaso.forgetting.purge import Purged, is_due, purge
 from repaso.memory.adoption import take_on_new
 from repaso.memory.draft import Draft
 from repaso.memory.layout import STARTER_FILES
@@ -85,6 +86,12 @@ class Session:
         ws.log.keep_start_size(cycle.week, sum(len(draft.standard(name)) for name in STARTER_FILES))
         self._report(cycle)
 
+    def purge(self) -> Purged:
+        purged = purge(self.ws)
+        for why in purged.held:
+            self.ws.warn(f"Forgetting is not finished. {why}")
+        return purged
+
     def prepare_wake(self) -> None:
         ws = self.ws
         if not self.outcome.dry_run:
@@ -125,6 +132,8 @@ def open_session(real: Workspace, dry_run: bool = False, backend: Backend | None
         ensure_home(ws)
         for unfinished in ws.log.select("phase = 'applying'"):
             session.finish(unfinished)
+        if not dry_run and is_due(ws):
+            session.purge()
         # In the middle of a rebase, the files are not as the person means them to be.
         if not ws.store.repository.obstacle():
             notice_hand_edits(ws, draft := Draft(ws.store))

@@ -102,7 +102,7 @@ class _Sync:
     def _take_in(self, theirs: str, rejoining_from: str | None) -> None:
         session, ws, graph = self._session, self._ws, self._graph
         if exchange.meet(ws, graph, self._known, theirs, rejoining_from or graph.common(graph.head(), theirs)):
-            pass  # PURGE
+            session.purge()
         # What a merge brings may call for upkeep, and change this machine's card. Another round commits that.
         for _ in range(ATTEMPTS):
             commit_others(ws)

@@ -1,0 +1,1 @@
+"""Removing text for good: on request, and when it has grown old."""

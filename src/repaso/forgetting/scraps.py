@@ -1,0 +1,52 @@
+"""The files beside the database, and the proposal files: copies of what was said, made for a person to look at."""
+
+import os
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from repaso.files import write_atomically
+from repaso.forgetting.values import masked
+from repaso.logs import alone_with_log, log_file
+from repaso.memory.store import to_bytes, to_text
+from repaso.places import read_text
+from repaso.proposals.ticks import read_page
+from repaso.proposals.workspace import Workspace
+from repaso.state.forgotten import Forgotten
+
+# A request or reply with a gap in it would pass for a whole one.
+_EXCHANGES = ("handoff", "failed-replies")
+LARGEST = 200_000_000
+
+
+def files_in(folder: Path) -> Iterator[Path]:
+    for parent, folders, names in os.walk(folder):
+        folders[:] = [name for name in folders if name not in (".git", "node_modules", ".venv")]
+        yield from (file for name in names if (file := Path(parent, name)).is_file() and not file.is_symlink())
+
+
+def drop_exchanges(state: Path, is_doomed: Callable[[str], bool]) -> None:
+    for file in (file for name in _EXCHANGES for file in files_in(state / name)):
+        if is_doomed(read_text(file, LARGEST)):
+            file.unlink(missing_ok=True)
+
+
+def clear_state(state: Path, forgotten: Forgotten) -> None:
+    drop_exchanges(state, forgotten.found_in)
+    # What a killed write left behind, and what is worked out again for wake.
+    for file in (*state.rglob(".repaso.tmp"), *filter(Path.is_file, state.glob("wake/*"))):
+        file.unlink(missing_ok=True)
+    with alone_with_log(state):
+        for file in files_in(log_file(state).parent):
+            _mask(file, to_text(file.read_bytes()), forgotten)
+
+
+def clear_proposal_files(ws: Workspace, forgotten: Forgotten) -> None:
+    """For those that cannot be written anew from the log, such as the copies that the person edited."""
+    for file in files_in(ws.store.root / "proposals"):
+        _mask(file, read_page(ws, str(file)), forgotten)
+
+
+def _mask(file: Path, text: str, forgotten: Forgotten) -> None:
+    if forgotten.found_in(text):
+        lines = (masked(line, forgotten) if line.startswith("{") else line for line in text.split("\n"))
+        write_atomically(file, to_bytes(forgotten.mask("\n".join(lines))))

@@ -1,0 +1,28 @@
+"""What cannot be undone: `forget`, and the purge of what has grown old."""
+
+import structlog
+
+from repaso.forgetting import ageing
+from repaso.forgetting.purge import Purged
+from repaso.runner.session import Session
+from repaso.state.forgotten import Forgotten, keep_forgotten
+from repaso.words import count
+
+
+def forget(session: Session, forgotten: Forgotten) -> Purged:
+    """The hashes are kept first. From then on, any run finishes the work."""
+    ws = session.ws
+    keep_forgotten(ws.settings.paths.state, forgotten)
+    purged = session.purge()
+    ws.log.update(ws.log.begin("forget", ws.clock), "closed", "done")
+    return purged
+
+
+def purge_old(session: Session) -> None:
+    ws = session.ws
+    conversations, files = ageing.purge_conversations(ws), ageing.purge_archive(ws)
+    ageing.finish(ws)
+    if conversations or files:
+        structlog.get_logger().info("purged", conversations=conversations, files=files)
+        what = f"{count(conversations, 'old conversation')} and {count(files, 'archived file')}"
+        ws.warn(f"Purged {what} for good, as [privacy] in the settings asks.")
