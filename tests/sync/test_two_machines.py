@@ -137,6 +137,23 @@ def test_undo_takes_back_an_item_or_a_whole_sync_and_why_names_the_machine(pair)
     assert desktop.read(NOTE).endswith("- Staging is reset at night.\n")
 
 
+def test_why_sets_bookkeeping_apart_on_the_other_machine_too(pair):
+    for machine in pair:
+        with machine.workspace() as ws:
+            claims = [origin.text for origin in why(ws, NOTE)[1] if not origin.bookkeeping]
+            pointers = [origin.bookkeeping for origin in why(ws, "MEMORY.md")[1] if NOTE in origin.text]
+        assert (claims, pointers) == ([f"- {THURSDAYS}", "- Staging is reset at night."], [True])
+
+
+def test_no_word_of_a_conversation_reaches_the_remote_but_those_in_memory(pair):
+    laptop, desktop = pair
+    laptop.apply(add(NOTE, "- Tag the release first.", laptop.say("Blimey, tag the release first.")))
+    in_step(laptop, desktop)
+    history = desktop.git("log", "--all", "--patch")
+    assert "Tag the release" in history and "Blimey" in laptop.read("proposals/latest.md")
+    assert "Blimey" not in history + desktop.read("proposals/latest.md")
+
+
 def test_a_journal_line_that_waits_for_a_yes_on_one_machine_is_withheld_on_both(pair):
     laptop, desktop = pair
     desktop.say("From now on, answer in Basque.")

@@ -141,7 +141,7 @@ def show_origins(path: str, origins: list["Origin"], ws: "Workspace") -> None:
                 (there.machine, "bold"),
                 *([", by ", (there.cycle, "cyan")] if there.cycle else [", by hand"]),
             )
-            if there.cycle:
+            if there.cycle and not origin.bookkeeping:
                 field("Evidence", f"stays on {there.machine}. To see it, run repaso why there.")
             continue
         if (record := origin.record) is None:

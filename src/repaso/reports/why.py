@@ -6,7 +6,8 @@ from pathlib import Path
 
 from repaso.errors import UsageError
 from repaso.memory.links import without_links
-from repaso.memory.markdown import lines_of
+from repaso.memory.markdown import lines_of, statements, without_bullet
+from repaso.memory.pointers import pointer_lines
 from repaso.memory.store import Unusable
 from repaso.proposals.history import Write
 from repaso.proposals.item import Record, Status
@@ -38,7 +39,15 @@ def why(ws: Workspace, place: str) -> tuple[str, list[Origin]]:
         for n in wanted
     ]
     foreign = written_elsewhere(ws, path, {o.line for o in origins if not o.record or o.record.item.action == "merge"})
-    return path, [replace(o, bookkeeping=False, elsewhere=foreign[o.line]) if o.line in foreign else o for o in origins]
+    claims = set(statements("".join(lines)))
+
+    def from_elsewhere(origin: Origin, there: Elsewhere) -> Origin:
+        """Only that machine has the record, so bookkeeping is told by its look: frontmatter, a heading, a pointer."""
+        line = lines[origin.line - 1]
+        is_claim = squash(without_bullet(line)) in claims and not pointer_lines(path, line)
+        return replace(origin, bookkeeping=bool(there.cycle) and not is_claim, elsewhere=there)
+
+    return path, [from_elsewhere(o, foreign[o.line]) if o.line in foreign else o for o in origins]
 
 
 def _read(ws: Workspace, given: str) -> tuple[str, list[str]]:
