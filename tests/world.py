@@ -4,6 +4,7 @@ import json
 import subprocess
 from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
+from pathlib import Path
 
 from repaso import runner
 from repaso.clock import Clock
@@ -88,7 +89,7 @@ class World:
         self._said += 1
         name = f"said-{self._said}"
         line = {"conversation": conversation or name, "id": name, "role": role, "content": text}
-        line |= {"timestamp": self.now.isoformat(), "project": project and f"/projects/{project}"}
+        line |= {"timestamp": self.now.isoformat(), "project": project and str(Path("/projects", project))}
         (file := self.home / f"{name}.jsonl").write_text(json.dumps(line) + "\n")
         self.wait(minutes=1)
         with self.workspace() as ws:

@@ -11,6 +11,10 @@ SETTINGS_ON_STDIN = "REPASO_STDIN_HAS_SETTINGS"
 # In the state folder, from when the database is found damaged until it is sound again.
 DAMAGE_MARK = "database-damaged"
 
+_WORKTREES = re.compile(r"/(?:\.worktrees|\.claude/worktrees)/.*")
+# A worktree's `.git` file names its repository, which may be a bare one.
+_MAIN = re.compile(r"gitdir: (.*?)(?:/\.git|/\.bare)?/worktrees/[^/]+\s*$")
+
 
 def xdg(variable: str, default: str) -> Path:
     given = Path(os.environ.get(variable, ""))
@@ -66,3 +70,20 @@ def read_text(path: Path, most_bytes: int = 2_000_000) -> str:
             text = content.decode("utf-16" if content[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8", "replace")
             return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     return ""
+
+
+def root_of(folder: str) -> Path:
+    """The repository that a working folder belongs to, be it a subfolder or a worktree; or else the folder."""
+    path = Path(_WORKTREES.sub("", folder.replace("\\", "/")))
+    for candidate in (path, *path.parents) if path.is_absolute() else ():
+        if candidate in (Path.home(), Path("/")):
+            break
+        try:
+            if (marker := candidate / ".git").is_dir():
+                return candidate
+            if marker.is_file():
+                main = _MAIN.match(marker.read_text(errors="replace"))
+                return (candidate / main[1]).resolve() if main else candidate
+        except OSError:
+            break
+    return path

@@ -6,9 +6,9 @@ from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from repaso.conversations.message import conversation_id, digest
-from repaso.conversations.projects import root_of
 from repaso.conversations.readers import READERS
 from repaso.errors import UsageError
+from repaso.places import root_of
 from repaso.state.forgotten import MARK
 
 if TYPE_CHECKING:

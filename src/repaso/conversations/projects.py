@@ -1,15 +1,14 @@
 """Which project a working folder belongs to, and what that project is called."""
 
-import re
+import os
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from repaso.places import root_of as root_of
 from repaso.words import slug
 
 if TYPE_CHECKING:
     from repaso.state.database import Database
-
-_WORKTREES = re.compile(r"/(?:\.worktrees|\.claude/worktrees)/.*")
 
 
 class Projects:
@@ -26,31 +25,25 @@ class Projects:
     def names(self) -> set[str]:
         return {row[0] for row in self._db.execute("SELECT name FROM projects")}
 
+    def roots(self) -> dict[str, Path]:
+        """By name, with no symlink in them."""
+        rows = self._db.execute("SELECT DISTINCT name, root FROM projects").fetchall()
+        return {name: _real(Path(root)) for name, root in rows}
+
     def _register(self, folder: str) -> str:
-        root = root_of(folder)
-        sibling = self._db.execute("SELECT name FROM projects WHERE root = ?", (str(root),)).fetchone()
-        name = sibling[0] if sibling else self._free_name(root)
+        real = _real(root := root_of(folder))
+        name = next((name for name, known in self.roots().items() if known == real), "") or self._free_name(root)
         self._db.execute("INSERT OR IGNORE INTO projects VALUES (?, ?, ?)", (folder, str(root), name))
         return name
 
     def _free_name(self, root: Path) -> str:
         """Two clients' `web` folders must not share a card, so the second is called after its parent too."""
-        taken, plain = self.names() | {"index", "agents", "claude", "gemini"}, slug(root.name) or "project"
+        taken = self.names() | {"index", "agents", "claude", "gemini"}
+        plain = slug(root.name.removesuffix(".git")) or "project"
         choices = [plain, slug(f"{root.parent.name} {plain}"), *(f"{plain}-{n}" for n in range(2, len(taken) + 2))]
         return next(name for name in choices if name not in taken)
 
 
-def root_of(folder: str) -> Path:
-    path = Path(_WORKTREES.sub("", folder.replace("\\", "/")))
-    for candidate in (path, *path.parents) if path.is_absolute() else ():
-        if candidate in (Path.home(), Path("/")):
-            break
-        try:
-            if (marker := candidate / ".git").is_dir():
-                return candidate
-            if marker.is_file():
-                main = re.match(r"gitdir: (.*)/\.git/worktrees/", marker.read_text(errors="replace"))
-                return (candidate / main[1]).resolve() if main else candidate
-        except OSError:
-            break
-    return path
+def _real(root: Path) -> Path:
+    """A folder from another machine, such as C:/shop, stays as it is."""
+    return Path(os.path.realpath(root)) if root.is_absolute() and "\0" not in str(root) else root

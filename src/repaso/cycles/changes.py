@@ -79,7 +79,7 @@ def items_from(changes: list[Change], bad: list[BadEntry], batch: Batch, view: V
             related=tuple(map(view.path, change.related)),
         )
         yield completed(item, view, ws)
-    yield from (malformed(entry, prefix) for entry in bad if entry.field == "items")
+    yield from (malformed(entry, prefix) for entry in bad if entry.field in ("items", "decisions"))
 
 
 def completed(item: Item, view: View, ws: Workspace) -> Item:

@@ -7,7 +7,7 @@ from typing import Annotated
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from repaso.cycles import observations, reminders, usage, working
+from repaso.cycles import observations, reminders, usage, wiki, working
 from repaso.cycles.changes import Change, Quote, evidence_of, items_from
 from repaso.cycles.journal import day_said, entry_text, shown_entry, shown_evidence, waiting_entries, with_dates
 from repaso.cycles.produced import shown_produced
@@ -23,7 +23,13 @@ from repaso.proposals.verify import Proposal, Upkeep
 from repaso.proposals.workspace import Workspace
 
 ENTRIES_PER_REQUEST = 60
-HOUSEKEEPING: list[Upkeep] = [observations.clear, link_related, working.turn_over, working.arrange]
+HOUSEKEEPING: list[Upkeep] = [
+    observations.clear,
+    link_related,
+    wiki.mark_superseded,
+    working.turn_over,
+    working.arrange,
+]
 
 
 class Repeat(Struct):
@@ -34,6 +40,7 @@ class Repeat(Struct):
 
 class Lessons(Struct):
     items: list[Change]
+    decisions: list[wiki.Decided] = []
     repeats: list[Repeat] = []
     done: list[reminders.Done] = []
 
@@ -41,7 +48,8 @@ class Lessons(Struct):
 def propose(ws: Workspace, questions: Questions) -> Proposal:
     view, items = View(ws), list[Item]()
     for answer in questions.ask("daily", Lessons, lambda: _batches(ws, questions, view)):
-        items += items_from(answer.reply.items, answer.bad, answer.batch, view, ws)
+        items += wiki.placed(items_from(answer.reply.items, answer.bad, answer.batch, view, ws), view, ws)
+        items += wiki.decision_items(answer.reply.decisions, answer.batch.about, view, ws)
         items += reminders.closings(answer.reply.done, view.draft)
         items += [
             Item("add", said.path, proposed=said.line, evidence=evidence_of(said.evidence), kind="repeat")
@@ -80,7 +88,8 @@ def _batches(ws: Workspace, questions: Questions, view: View) -> Iterator[Batch]
             "today": str(ws.clock.today()),
             "project": project,
             "card": view.card(project),
-            **view.around(texts, project, task.files_room),
+            **wiki.shown_wiki(project, view, ws),
+            **view.around(texts, project, task.files_room - wiki.room_for(project, ws)),
             "observations": observations.shown_observations(" ".join(texts), project, ws, task.lists_room // 2),
             "proposed_before": shown_produced(messages, ws, task.lists_room // 3),
             "open_reminders": within(reminders.shown_reminders(view.draft), task.lists_room // 6),

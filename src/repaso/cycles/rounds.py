@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from repaso.cycles.view import View
-from repaso.memory.layout import KNOWLEDGE
+from repaso.memory.layout import KNOWLEDGE, Role
 from repaso.memory.markdown import statements
 from repaso.proposals.workspace import Workspace
 from repaso.state.progress import Progress
@@ -31,7 +31,7 @@ def next_rounds(
         return
     versions = {
         hashlib.sha256(f"{path}\n{text}".encode(errors="replace")).hexdigest()[:20]: path
-        for path in view.draft.paths(KNOWLEDGE)
+        for path in view.draft.paths(KNOWLEDGE - {Role.DECISION})
         if statements(text := view.text(path))
     }
     last_written = dict(
@@ -45,6 +45,7 @@ def next_rounds(
         lot = changed[start : start + FILES_PER_ROUND]
         paths = [versions[version] for version in lot]
         kin = [other for path in paths for other in view.index.relevant(view.text(path), NEIGHBOURS + 1)]
-        paths = list(dict.fromkeys(paths + kin))
+        # A record tells what was decided then, and stays as it is.
+        paths = [path for path in dict.fromkeys(paths + kin) if ws.store.role(path) is not Role.DECISION]
         if sum(len(statements(view.text(path))) for path in paths) > 1:
             yield Round(paths, [*lot, occasion])

@@ -13,13 +13,15 @@ from repaso.files import tidy_path
 from repaso.memory import markdown
 from repaso.memory.draft import Draft
 from repaso.memory.header import fields_of
-from repaso.memory.layout import PROFILE, RELATED, STORY, TOPICS, Role, card_file
+from repaso.memory.layout import MAP, PROFILE, RELATED, STORY, TOPICS, Role, card_file
 from repaso.memory.layouts import OWN
 from repaso.memory.pointers import pointer_lines
 from repaso.memory.store import Unusable
+from repaso.memory.wiki.records import status_of
 from repaso.models.backend import Tier
 from repaso.models.prompts import build_request, size_of
 from repaso.proposals.edits import shown_body
+from repaso.proposals.project_map import guides_of
 from repaso.proposals.questions import Batch, pack
 from repaso.proposals.workspace import Workspace
 from repaso.redaction import redact
@@ -86,6 +88,7 @@ class View:
         ranks = zip_longest(*(filter(in_scope, self.index.relevant(text, depth)) for text in searches))
         relevant = [path for path in dict.fromkeys(path for rank in ranks for path in rank) if path]
         fixed = [*self.profile, self.working, *[self.card(project)] * bool(project)]
+        fixed += guides_of(project, self._ws)
         files = self.files([*fixed, *relevant[:NOTES_SHOWN]], " ".join(subjects), room - NAME_CHARACTERS)
         return {
             "files": files,
@@ -142,13 +145,18 @@ class View:
             "store": "" if layout.is_home else layout.title,
             "project": self._projects.get(layout, ""),
             "description": redact(readable(str(fields_of(self.draft.text(path)).get("description") or ""))),
+            "status": self.status(self.draft.text(path)) * (self._store.role(path) is Role.DECISION),
         }
         return {name: value for name, value in about.items() if value}
+
+    @staticmethod
+    def status(record: str) -> str:
+        return redact(readable(status.value)) if (status := status_of(record)) else "accepted"
 
     def text(self, path: str) -> str:
         """Without frontmatter, pointers and stories, which code looks after."""
         text = shown_body(self.draft.own_words(path)) + "\n"
-        for title in (STORY, RELATED) if self._store.role(path) in TOPICS else ():
+        for title in (MAP, STORY, RELATED) if self._store.role(path) in TOPICS else ():
             if found := markdown.find_section(text, title):
                 text = text[: found[0].start] + text[found[1] :]
         for line in pointer_lines(path, text).values() if path == self.working else ():

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 
-from repaso.cycles import observations, stories, usage
+from msgspec import Struct
+
+from repaso.cycles import observations, stories, usage, wiki
 from repaso.cycles.backlog import waiting_conversations
-from repaso.cycles.changes import Changes, items_from
+from repaso.cycles.changes import Change, Changes, items_from
 from repaso.cycles.daily import HOUSEKEEPING
 from repaso.cycles.produced import shown_produced
 from repaso.cycles.profile import with_room_made
@@ -14,9 +16,15 @@ from repaso.cycles.twins import find_twins
 from repaso.cycles.view import Task, View
 from repaso.memory.layout import TOPICS
 from repaso.memory.markdown import statements
+from repaso.proposals.item import Item
 from repaso.proposals.questions import Batch, Questions
 from repaso.proposals.verify import Proposal
 from repaso.proposals.workspace import Workspace
+
+
+class Review(Struct):
+    items: list[Change]
+    decisions: list[wiki.Decided] = []
 
 
 def propose(ws: Workspace, questions: Questions) -> Proposal:
@@ -24,23 +32,29 @@ def propose(ws: Workspace, questions: Questions) -> Proposal:
         return Proposal([], [find_twins, *HOUSEKEEPING])
     view = View(ws)
     with questions.together():
-        answers = questions.ask("weekly", Changes, lambda: _review(ws, questions, view))
-        answers += questions.ask("tidy", Changes, lambda: _tidy(ws, questions, view))
+        reviews = questions.ask("weekly", Review, lambda: _review(ws, questions, view))
+        tidied = questions.ask("tidy", Changes, lambda: _tidy(ws, questions, view))
         told = stories.of_weeks(ws, questions, view.draft) + stories.of_projects(ws, questions, view.draft)
-    items = [item for answer in answers for item in items_from(answer.reply.items, answer.bad, answer.batch, view, ws)]
+    items: list[Item] = []
+    for review in reviews:
+        items += wiki.placed(items_from(review.reply.items, review.bad, review.batch, view, ws), view, ws)
+        items += wiki.decision_items(review.reply.decisions, review.batch.about, view, ws)
+    for answer in tidied:
+        items += items_from(answer.reply.items, answer.bad, answer.batch, view, ws)
     items = usage.with_revivals(observations.count_sightings(items, ws, view.draft), ws, view.draft)
     items, joined = with_room_made(items, view, ws, questions)
     return Proposal(items + told, [*joined, stories.link_down, stories.shorten_cards, find_twins, *HOUSEKEEPING])
 
 
 def _review(ws: Workspace, questions: Questions, view: View) -> Iterator[Batch]:
-    progress, task = questions.progress("weekly"), Task(ws, "weekly", Changes)
+    progress, task = questions.progress("weekly"), Task(ws, "weekly", Review)
     conversations = [talk for talk in waiting_conversations(ws, progress) if any(m.speaker == "human" for m in talk)]
     for lot in lots(conversations, ws, task.input_room, with_accounts=False):
         material = {
             "project": lot.project,
             "card": view.card(lot.project),
-            **view.around(lot.words, lot.project, task.files_room),
+            **wiki.shown_wiki(lot.project, view, ws),
+            **view.around(lot.words, lot.project, task.files_room - wiki.room_for(lot.project, ws)),
             "observations": observations.shown_observations(" ".join(lot.words), lot.project, ws, task.lists_room // 3),
             "proposed_before": shown_produced(lot.messages, ws, task.lists_room * 2 // 3),
             "conversations": lot.conversations,

@@ -9,12 +9,11 @@ from pydantic import Field
 
 from repaso.conversations.archive import is_excluded
 from repaso.conversations.message import Message
-from repaso.conversations.projects import root_of
 from repaso.files import tidy_path
 from repaso.mcp_server.paging import page_of, pages
 from repaso.memory.layout import Role
 from repaso.memory.store import Unusable
-from repaso.places import read_text
+from repaso.places import read_text, root_of
 from repaso.proposals.workspace import Workspace
 from repaso.recall import context
 from repaso.recall.counting import Reader, count_as_used

@@ -23,6 +23,7 @@ INSTRUCTIONS = {"agents.md", "agents.override.md", "claude.md", "claude.local.md
 
 # Sections that code looks after.
 NOW, POINTERS, WHO_I_AM, STORY, RELATED = "Now", "Notes", "Who I am", "Story", "Related"
+MAP = "Map"
 THE_PERSONS, THE_AGENTS = "For me", "For the agent"
 
 TITLES = {
@@ -47,6 +48,8 @@ class Role(StrEnum):
     NOTE = "note"
     SKILL = "skill"
     CARD = "project card"
+    GUIDE = "project instructions"
+    DECISION = "decision record"
     DIGEST = "digest"  # Another program's file of many facts, such as its MEMORY.md. It may be an index too.
     REWRITTEN = "rewritten"  # Its owner writes it anew, so it is corrected by a memo.
     MEMO = "memo"
@@ -63,7 +66,9 @@ class Role(StrEnum):
 
 # One topic a file: these get frontmatter and an index line, and can be archived.
 TOPICS = frozenset({Role.NOTE, Role.SKILL, Role.CARD})
-KNOWLEDGE = TOPICS | {Role.PROFILE, Role.TOOLS, Role.DIGEST, Role.REWRITTEN}
+# An adopted project's own files.
+WIKI = frozenset({Role.GUIDE, Role.DECISION})
+KNOWLEDGE = TOPICS | WIKI | {Role.PROFILE, Role.TOOLS, Role.DIGEST, Role.REWRITTEN}
 CLOSED = frozenset({Role.ARCHIVE, Role.THEIRS, Role.MEMO, Role.OTHER})
 # A line in these that opens with a link is a pointer, and goes when its note does.
 LISTINGS = frozenset({Role.WORKING, Role.INDEX, Role.DIGEST})

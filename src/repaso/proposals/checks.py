@@ -10,10 +10,12 @@ from repaso.conversations.private import GAP
 from repaso.memory.draft import Draft
 from repaso.memory.header import fields_of
 from repaso.memory.layout import CLOSED, THE_AGENTS, TOPICS, Role, is_rule
-from repaso.memory.markdown import find_section
+from repaso.memory.markdown import find_section, occurrences
+from repaso.memory.wiki.records import status_of
 from repaso.proposals.evidence import Support
 from repaso.proposals.item import Basis, Item, Record, Refusal
 from repaso.proposals.literals import literals_missing
+from repaso.proposals.public import why_not_public
 from repaso.proposals.workspace import Workspace
 from repaso.redaction import MARKER, find_secrets
 from repaso.state.forgotten import MARK
@@ -53,9 +55,11 @@ class Case:
         return self.record.item
 
 
-def check_form(record: Record) -> None:
+def check_form(record: Record, is_in_a_project: bool = False) -> None:
     """What can be told without looking at the evidence."""
     item = record.item
+    if record.role is Role.OTHER and is_in_a_project:
+        raise Refusal("In a project, only the instruction file and the decision records are written.")
     if record.role in CLOSED and item.action != "restore":
         raise Refusal(
             {
@@ -173,6 +177,19 @@ def projects_stay_apart(case: Case) -> None:
         raise Refusal(f"It would put words said in the project {min(strangers)} in the files of {owner}.")
 
 
+def is_fit_to_be_public(case: Case) -> None:
+    is_public = case.ws.store.layout(case.item.path).is_public
+    if is_public and (why := why_not_public(case.item, case.support, case.ws, case.draft)):
+        raise Refusal(why)
+
+
+def status_is_the_persons(case: Case) -> None:
+    if case.record.role is Role.DECISION and (status := status_of(text := case.draft.text(case.item.path))):
+        places = occurrences(text, case.item.current) if case.item.current else []
+        if any(start < status.end and status.start < end for start, end in places):
+            raise Refusal("The status of a decision record is for you to change.")
+
+
 def repeat_is_only_counted(case: Case) -> None:
     if case.item.kind == "repeat":
         raise Refusal(f"It is already in {case.item.path}.", known=True)
@@ -197,6 +214,8 @@ CHECKS: list[Callable[[Case], None]] = [
     text_says_something,
     text_follows_from_quotes,
     projects_stay_apart,
+    is_fit_to_be_public,
+    status_is_the_persons,
     criterion_has_one_example,
     summary_only_describes,
 ]

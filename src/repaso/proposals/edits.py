@@ -7,12 +7,13 @@ from collections.abc import Callable, Iterator
 from repaso.memory import markdown, pointers
 from repaso.memory.draft import Draft
 from repaso.memory.header import body_of, set_fields, split_header
-from repaso.memory.layout import LISTINGS, NOW, RELATED, STORY, TOPICS, USER, WHO_I_AM, WORKING, Role
+from repaso.memory.layout import LISTINGS, MAP, NOW, RELATED, STORY, TOPICS, USER, WHO_I_AM, WORKING, Role
 from repaso.memory.layouts import OWN
 from repaso.memory.layouts.base import NewFile
 from repaso.memory.links import links_in, moved_text, without_links
 from repaso.memory.patches import with_lost_lines
 from repaso.memory.wiki.generated import append_outside, generated_spans
+from repaso.proposals import records
 from repaso.proposals.item import Record, Refusal, Status
 from repaso.proposals.workspace import Workspace
 from repaso.redaction import redact
@@ -66,7 +67,7 @@ def _add(draft: Draft, record: Record, ws: Workspace) -> None:
     if draft.read(item.path) is None:
         header, addition = split_header(addition)
         draft.write(item.path, _opening(draft, record, header, bool(markdown.title_of(addition)), ws), essential=False)
-    footer = (STORY, RELATED) if record.role in TOPICS else ()
+    footer = (MAP, STORY, RELATED) if record.role in TOPICS else ()
     if ws.store.layout(item.path).name != OWN and generated_spans(draft.text(item.path)):
         draft.write(item.path, append_outside(draft.text(item.path), addition, item.section))
         return
@@ -182,10 +183,12 @@ _ACTIONS: dict[str, Callable[[Draft, Record, Workspace], None]] = {
     "arrange": _arrange,
     "recover": _recover,
 }
+_ON_RECORDS = {records.NEW: records.add_record, records.SUPERSEDED: records.mark_superseded}
 
 
 def edit(draft: Draft, record: Record, ws: Workspace) -> None:
-    (_send_memo if record.role is Role.REWRITTEN else _ACTIONS[record.item.action])(draft, record, ws)
+    special = _send_memo if record.role is Role.REWRITTEN else _ON_RECORDS.get(record.item.kind)
+    (special or _ACTIONS[record.item.action])(draft, record, ws)
     if record.role in LISTINGS and record.item.action in ("replace", "remove"):
         for link in links_in(record.path, record.item.current):
             if ws.store.role(link.target) in TOPICS | {Role.INDEX} and draft.exists(link.target):

@@ -2,7 +2,7 @@
 
 import re
 
-from repaso.memory.layout import Role
+from repaso.memory.layout import WIKI, Role
 from repaso.proposals.item import Basis, Record
 
 LABELS = re.compile(r" \((?:told|agreed|inferred|as of \d{4}-\d\d-\d\d)(?:, [^()\n]*)?\)(?: <!--[^>\n]*-->)?")
@@ -15,6 +15,9 @@ def labelled(record: Record) -> str:
     # The relationship summary is marked once, in its title.
     if not text or item.action not in ("add", "replace") or record.role is Role.RELATIONSHIP:
         return text
+    # A project's files are read by people who know nothing of repaso.
+    if record.role in WIKI:
+        return without_labels(text)
     text = text.replace("- ", f"- {item.lead}", 1)
     marked = record.basis.inferred and "(inferred" not in text
     labels = [record.basis.word] * (marked or (item.show_basis and record.basis in (Basis.TOLD, Basis.AGREED)))

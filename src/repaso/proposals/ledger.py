@@ -44,8 +44,8 @@ class Ledger:
     def save(self, cycle: str, record: Record) -> None:
         """Stores the record as it now stands, as the doing of this cycle."""
         self._db.execute(
-            "UPDATE items SET status = ?, body = ?, tick = NULL WHERE id = ?",
-            (record.status, msgspec.json.encode(record).decode(), record.id),
+            "UPDATE items SET path = ?, status = ?, body = ?, tick = NULL WHERE id = ?",
+            (record.path, record.status, msgspec.json.encode(record).decode(), record.id),
         )
         self.note_event(cycle, record.id, record.status, record.verdict)
 

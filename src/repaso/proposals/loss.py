@@ -7,7 +7,7 @@ from datetime import timedelta
 from repaso.clock import stamp
 from repaso.memory.draft import Draft
 from repaso.memory.header import body_of
-from repaso.memory.layout import KNOWLEDGE, LISTINGS, NOW, TOPICS, Role
+from repaso.memory.layout import KNOWLEDGE, LISTINGS, NOW, RELATED, TOPICS, Role
 from repaso.memory.layouts.base import Layout
 from repaso.memory.markdown import occurrences, section_text, statements
 from repaso.memory.patches import REWORDED_SHARE
@@ -79,6 +79,8 @@ def _lost_lines(record: Record, records: list[Record], after: Draft) -> list[str
 
     taken = record.item.current
     for generated in pointer_lines(record.path, taken).values() if record.role in LISTINGS else ():
+        taken = taken.replace(generated, "")
+    for generated in pointer_lines(record.path, section_text(taken, RELATED)).values():
         taken = taken.replace(generated, "")
     return [line for line in statements(without_labels(taken)) if not survives(line)]
 

@@ -109,6 +109,7 @@ def _case(record: Record, ws: Workspace, index: TypedIndex, room: int) -> dict[s
     case = {
         "action": item.action,
         "file": tidy_path(item.path),
+        "public": ws.store.layout(item.path).is_public,
         "section": item.section,
         "title": item.title,
         "group": item.group,

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import msgspec
 
 from repaso.memory.draft import Draft
-from repaso.memory.layout import NOW, WORKING
+from repaso.memory.layout import NOW, WORKING, Role
+from repaso.memory.layouts.project import Project
 from repaso.memory.store import Store, Unusable
 from repaso.proposals.checks import CHECKS, Case, check_form
 from repaso.proposals.discretion import keep_others_out
@@ -17,6 +18,7 @@ from repaso.proposals.labels import labelled
 from repaso.proposals.plan import place, plan
 from repaso.proposals.precedent import Precedent, let_newer_words_win
 from repaso.proposals.questions import Questions
+from repaso.proposals.records import as_new_record
 from repaso.proposals.second_check import needs_judging, second_check
 from repaso.proposals.workspace import Workspace
 from repaso.redaction import redact
@@ -72,6 +74,7 @@ def aimed(item: Item, store: Store) -> dict[str, str]:
     """Its real path and section. The home's layout may have its own names for the standard ones."""
     path = store.locate(item.path)
     layout, section = store.layout(path), item.section
+    path = layout.destination(path) if item.action == "add" else path
     if path == store.home.working != WORKING == item.path and item.action == "add":
         section = section or NOW
     return {"path": path, "section": layout.section(section) if path == layout.working else section}
@@ -113,7 +116,9 @@ def _examine(record: Record, ws: Workspace, draft: Draft, judged: bool) -> None:
         record.amend(current=shown_body(draft.text(record.path)), proposed="")
     elif record.item.action in ("add", "remove"):
         record.amend(**{"current" if record.item.action == "add" else "proposed": ""})
-    check_form(record)
+    check_form(record, isinstance(ws.store.layout(item.path), Project))
+    if record.role is Role.DECISION and item.action == "add" and not draft.exists(item.path):
+        record.amend(**as_new_record(record.item, draft))
     if record.item.evidence or not record.item.bookkeeping:
         support = weigh(record.item, ws, draft)
         record.basis, record.sources = support.basis, tuple(support.sources)

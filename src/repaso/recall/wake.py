@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from repaso.agents import AGENTS
-from repaso.conversations.projects import root_of
 from repaso.files import tidy_path
 from repaso.injection import marked, marked_parts
 from repaso.memory.entries import UNDER, Entry, claims, entries_of, gist
@@ -30,7 +29,7 @@ from repaso.memory.layout import (
 from repaso.memory.layouts import home_layout
 from repaso.memory.layouts.base import Layout
 from repaso.memory.reminders import read_reminders
-from repaso.places import Places
+from repaso.places import Places, root_of
 from repaso.recall import due
 from repaso.recall.briefing import NEVER_CUT, Section, fitted, render, size
 from repaso.recall.hook import HOOK_BYTES

@@ -119,6 +119,10 @@ class Layout:
         moved = self.places[folder] + standard.removeprefix(folder) if folder in self.places else standard
         return self.prefix + self.places.get(standard, moved)
 
+    def destination(self, path: str) -> str:
+        """Where an addition that is aimed at this path goes."""
+        return path
+
     def section(self, standard: str) -> str:
         return self.places.get(standard, standard)
 

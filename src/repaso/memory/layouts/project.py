@@ -1,12 +1,21 @@
 """A project's repository. Only its instruction file and its decision records are repaso's to write."""
 
+import os
 from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
 
 from repaso.memory.layout import Role
 from repaso.memory.layouts.base import Layout
+from repaso.memory.wiki.instructions import NAMES, SHARED_NAME, instruction_files
+from repaso.memory.wiki.listing import INDEXES
+from repaso.memory.wiki.records import find_folder, is_unsettled, name_of, names_in, names_records, without_status
+from repaso.places import root_of
 
-_SIGNS = ("AGENTS.md", "CLAUDE.md", "pyproject.toml", "package.json", "Cargo.toml", "go.mod", "Makefile", "docs", "src")
+CODEX_BYTES = 32 * 1024
+_SIGNS = (*NAMES, ".claude", ".adr-dir", "docs", "src")
+_BUILD_FILES = ("pyproject.toml", "package.json", "Cargo.toml", "go.mod", "pom.xml", "Gemfile", "Makefile")
+_NO_NOTES = ("readme", "changelog", "contributing", "license", "security", "code_of_conduct")
 
 
 class Project(Layout):
@@ -15,24 +24,87 @@ class Project(Layout):
 
     @classmethod
     def recognises(cls, root: Path) -> bool:
-        return not (root / ".obsidian").is_dir() and any((root / sign).exists() for sign in _SIGNS)
+        if os.path.lexists(root / ".obsidian"):
+            return False
+        has_sign = any(os.path.lexists(root / sign) for sign in (*_SIGNS, *_BUILD_FILES))
+        return has_sign or (os.path.lexists(root / ".git") and not _is_mostly_notes(root))
 
     @property
     def is_general(self) -> bool:
         return False
 
+    @cached_property
+    def repository(self) -> str:
+        """One package of a repository may be adopted, or one of its worktrees."""
+        return os.path.realpath(root_of(str(self.root)))
+
     def serves(self, project: str) -> bool:
-        return str(self.root) == project
+        return project.startswith("/") and "\0" not in project and os.path.realpath(project) == self.repository
 
     @property
     def is_public(self) -> bool:
         return True
 
+    @cached_property
+    def guides(self) -> dict[str, str]:
+        """By the name that an agent looks for, the file in which it finds its instructions."""
+        return {name: str(file) for name, file in instruction_files(self.root).items()}
+
+    @cached_property
+    def records(self) -> str:
+        """The folder of its decision records, which need not be there yet."""
+        return os.path.realpath(find_folder(self.root))
+
+    @property
+    def new_record(self) -> str:
+        """Stands for the next record, until that has its number."""
+        return f"{self.records}/0-new.md"
+
     def role(self, path: str) -> Role:
-        return Role.OTHER
+        folder, _, file = path.rpartition("/")
+        if path in self.guides.values() or self.inside(path) in NAMES:
+            return Role.GUIDE
+        if folder != self.records or not file.endswith(".md"):
+            return Role.OTHER
+        return Role.INDEX if file.lower() in INDEXES else Role.DECISION if name_of(file) else Role.OTHER
 
     def _role(self, folders: Sequence[str], file: str) -> Role:
-        return Role.OTHER
+        return self.role(self.prefix + "/".join((*folders, file)))
+
+    def enters(self, folder: str) -> bool:
+        return any(path.startswith(f"{folder}/") for path in (*self.guides.values(), self.new_record))
+
+    def destination(self, path: str) -> str:
+        """A record's number and folder are not for its author to say."""
+        if (name := self.inside(path)) in NAMES:
+            return self.guides.get(name, path)
+        folder = path.rpartition("/")[0] if path.endswith(".md") else path
+        is_new = not os.path.isfile(path) and path.rpartition("/")[2].lower() not in INDEXES  # noqa: PTH113
+        is_for_records = folder == self.records or (folder != str(self.root) and names_records(Path(folder).name))
+        return self.new_record if is_new and is_for_records else path
+
+    def overflow(self, path: str, text: str) -> tuple[int, int]:
+        is_read_by_codex = path == os.path.realpath(self.root / SHARED_NAME)
+        return 0, max(len(text.encode(errors="replace")) - CODEX_BYTES, 0) * is_read_by_codex
+
+    def objection(self, path: str, before: str, after: str) -> str:
+        is_settled = self.role(path) is Role.DECISION and not is_unsettled(before)
+        if is_settled and without_status(before) != without_status(after):
+            return "A record that has been decided on is never rewritten. A new one can supersede it."
+        return ""
+
+    def default_title(self, path: str) -> str:
+        return self.root.name
+
+    def index_for(self, path: str) -> str:
+        return ""
+
+
+def _is_mostly_notes(root: Path) -> bool:
+    tops = [name for name in names_in(root) if not name.startswith(".")]
+    files = [file.lower() for top in tops for file in names_in(root / top) or [top] if "." in file.lstrip(".")]
+    files = [file for file in files if not file.startswith(_NO_NOTES)]
+    return sum(file.endswith(".md") for file in files) * 2 > len(files)
 
 
 LAYOUT = Project

@@ -55,6 +55,14 @@ def name_of(file: str) -> Name | None:
     return Name(found["prefix"], found["number"], found["gap"] or "", found["slug"] or "")
 
 
+def number_of(path: str) -> int:
+    return int(name.number.replace("-", "")) if (name := name_of(path)) else 0
+
+
+def names_records(folder: str) -> bool:
+    return bool(_FOLDER.fullmatch(folder))
+
+
 def find_folder(root: Path) -> Path:
     """Where the records are, or would go. Only the documentation is looked through, and not far."""
     if named := read_text(root / ".adr-dir").strip().partition("\n")[0]:
@@ -62,7 +70,7 @@ def find_folder(root: Path) -> Path:
             folder = Path(os.path.realpath(root / named))
             if folder != root and not any(part.startswith(".") for part in folder.relative_to(root).parts):
                 return folder
-    found = [folder for folder in _folders(root) if _FOLDER.fullmatch(folder.name) and _is_for_text(folder)]
+    found = [folder for folder in _folders(root) if names_records(folder.name) and _is_for_text(folder)]
     usual = root / ("doc" if os.path.isdir(root / "doc") and not os.path.isdir(root / "docs") else "docs") / "adr"  # noqa: PTH112
     return max(found, key=lambda folder: sum(map(bool, map(name_of, names_in(folder)))), default=usual)
 
@@ -106,6 +114,10 @@ def status_of(text: str) -> Status | None:
         if match and (value := match[1].rstrip()):
             return Status(place, match.start(1), match.start(1) + len(value), value)
     return None
+
+
+def without_status(text: str) -> str:
+    return text[: status.start] + text[status.end :] if (status := status_of(text)) else text
 
 
 def is_unsettled(text: str) -> bool:

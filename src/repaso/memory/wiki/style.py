@@ -26,7 +26,7 @@ _IN_SPANISH = {
     "Chosen option": "Opción elegida",
     "Not discussed yet.": "Aún no se ha hablado de esto.",
 }
-SUPERSEDES = re.compile(r"(?m)^(?:Supersedes|Sustituye a) .*")
+SUPERSEDES = re.compile(r"(?m)^(?:Supersedes|Sustituye a):? .*")
 _DATE_LINE = re.compile(r"(?im)^(?:[-*] )?[*_]*(?:date|fecha)[*_]*:[*_]* *")
 # Where a site generator puts the page. Other fields, such as who decided, are one record's own.
 _PLACING, _ORDERING = (
