@@ -336,8 +336,8 @@ LOOSE_HARMLESS = [
     "La clave del éxito es 80/20.",
 ]
 
-# Written last. No pattern was mended for a miss among these; two were for false alarms.
-UNSEEN = {
+# A second round of the same.
+LOOSER = {
     "password": (
         password,
         [
@@ -388,7 +388,7 @@ UNSEEN = {
         ["usa la API key {} para el tiempo", "el secreto del webhook es {}", "mi clave de OpenWeather es {}"],
     ),
 }
-UNSEEN_HARMLESS = [
+LOOSE_HARMLESS += [
     "The login page broke in Safari17 after release-2026.",
     "Password rules are in section 4.2 of NIST SP800-63B.",
     "The login test fails on build#4821.",
@@ -407,6 +407,77 @@ UNSEEN_HARMLESS = [
     "El contrato es el ES-2026-0042.",
 ]
 
+# No pattern was made or mended for these. Once one is, they belong above, and new ones here.
+UNSEEN = {
+    "password": (
+        password,
+        [
+            "the NAS login needs {} as its password",
+            "oops, I pasted my password {} by mistake",
+            "IT gave me a temp password ({}) for the VPN",
+            "it asks for a passcode and I typed {}",
+            "connect as sa with {}",
+            "The old password stopped working. New one: {}",
+            "spring.datasource.password={}",
+            "admin / {} gets you in",
+            "guest network, password {}",
+            "the PDF opens with {}",
+        ],
+        [
+            "para entrar al NAS pon {} en la contraseña",
+            "uy, pegué mi contraseña {} sin querer",
+            "me dieron una clave provisional ({}) para la VPN",
+            "me pide contraseña y escribí {}",
+            "conéctate como sa con {}",
+            "La contraseña vieja ya no vale. La nueva: {}",
+            "en Moodle mi usuario es ana y mi clave {}",
+            "con admin / {} se entra",
+            "red de invitados, contraseña {}",
+            "el PDF se abre con {}",
+        ],
+    ),
+    "key without a prefix": (
+        lambda: some(36),
+        [
+            "they sent me this key: {}",
+            "put {} in the token field",
+            "client secret (prod): {}",
+            "headers = {{'x-auth-token': '{}'}}",
+            "does {} still work for the API?",
+        ],
+        [
+            "me mandaron esta llave: {}",
+            "pon {} en el campo del token",
+            "secreto del cliente (prod): {}",
+            "la clave que generé ayer es {}",
+            "¿sigue valiendo {} para la API?",
+        ],
+    ),
+    "hexadecimal key": (
+        lambda: some(32, HEX),
+        ["our Mailgun token is {}", "SENTRY_AUTH_TOKEN={}", "the key they gave me is {}"],
+        ["nuestro token de Mailgun es {}", "mi clave API es {}", "la llave que me dieron es {}"],
+    ),
+}
+UNSEEN_HARMLESS = [
+    "The password form got a redesign in Sprint-2412.",
+    "The wifi drops on Pixel8Pro after ten minutes.",
+    "I forgot my password. It is the third time in 2026.",
+    "All 212 tests pass on Ubuntu2404.",
+    f"The auth refactor is commit {some(40, HEX)}.",
+    f"The token was issued for tenant {an_id()}.",
+    "The key is in the safe, and the code is on paper.",
+    "Unlock the mutex before calling flushBuffer2.",
+    "<token>identifier</token> is what the lexer prints.",
+    "Keys are rotated by the job rotate-keys-2026.",
+    "La contraseña se cambia en Ajustes, desde la versión 12.",
+    "El wifi del aula 204 va fatal.",
+    f"El fallo de la clave se arregló en {some(7, HEX)}.",
+    f"La autenticación falla para el usuario {an_id()}.",
+    "La clave del examen es repasar el tema 7.",
+    "Olvidé la contraseña. Ahora uso Bitwarden.",
+]
+
 
 def by_shape():
     """(kind, language, sentence, the secret in it)"""
@@ -422,5 +493,5 @@ def by_context(cases):
                 yield kind, language, sentence.format(secret := value()), secret
 
 
-SECRETS, LOOSE_SECRETS = [*by_shape(), *by_context(IN_CONTEXT)], list(by_context(LOOSE))
+SECRETS, LOOSE_SECRETS = [*by_shape(), *by_context(IN_CONTEXT)], [*by_context(LOOSE), *by_context(LOOSER)]
 UNSEEN_SECRETS = list(by_context(UNSEEN))

@@ -76,6 +76,11 @@ IN_CONTEXT = [
     ("Paga con la {}, por favor.", "4832 7382 " + "8353 6036"),
     ("Send it to {}.", "ES57 8253 9202 " + "9674 7456 7968"),
     ("usa {} como contraseña", "Trigo#" + "4821"),
+    ("<password>{}</password>", WORD),
+    ("<apiKey>{}</apiKey>", noise(30)),
+    ("wifi pass is {}", "Trigo#" + "4821"),
+    ("Me cambiaron la contraseña. Ahora es {}", "Trigo#" + "4821"),
+    ("auth with {} please", noise(30)),
     ("Rotate the key, the old one was {}.", noise(30)),
 ]
 HARMLESS = [

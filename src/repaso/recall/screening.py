@@ -13,7 +13,7 @@ LINES_KEPT = 3_000
 
 def without_secrets(text: str, state: Path) -> str:
     # An upgrade may bring new patterns.
-    patterns = str((Path(__file__).parents[1] / "redaction/cues.py").stat().st_mtime_ns)
+    patterns = str(max(file.stat().st_mtime_ns for file in Path(__file__).parents[1].glob("redaction/*.py")))
     installed, *passed = read_text(state / FILE).split() or [""]
     passed = passed if installed == patterns else []
     if set(_checksums(text)).issubset(passed):

@@ -22,6 +22,7 @@ _JUDGED = 120
 _VALUE = rf"""(?:\\?(?:{_QUOTED})|["'`]?(?P<bare>{_BARE}{{1,{_JUDGED}}}+))"""
 _SUFFIX = r"(?:[_-](?:key|base|value|prod|dev|\d{1,2})){0,2}"
 _ASSIGNED = _SUFFIX + r"""\\?["'\]*`]{0,2}[ \t]{0,20}(?::=|=>|=(?!=)|:(?!:))(?:\*\*)?[ \t]{0,20}""" + _VALUE
+_IN_A_TAG = r">(?P<bare>[^\s<]{1,200}+)(?=</)"
 _WHICH = r"(?: (?:for|of|to|on|i use|de|del|para|que uso|wifi|totp|2fa|nuev[oa])(?: [^\s,;]{1,40}){0,5}?)?"
 _IS = _WHICH + (
     r" (?:is|was|(?:has |was |is )?(?:changed|set|reset) to|es|era|será|ahora es)(?: now| still| ahora)?:?\s{1,3}"
@@ -37,6 +38,7 @@ _KEY_END = r"(?:[\sA-Za-z0-9+/=\\]{0,4000}+-----END [A-Z ]{0,40}-----)?"
 Rule = tuple[str, Callable[[str], bool]]
 _PASSWORD: list[Rule] = [
     (_ASSIGNED, is_value),
+    (_IN_A_TAG, is_value),
     (_STATED, is_unlike_a_word),
     (_IS + f"(?:{_QUOTED})", is_value),
     (_IS + r"(?P<bare>[\w-]{1,100}+)(?=[.,!]?(?:\n|$)|[.,!] )", is_stated_password),
@@ -51,7 +53,7 @@ _RECOVERY: list[Rule] = [
     (_GIVEN + r"(?P<bare>(?=[\w-]{0,40}\d)\w{4,40}+(?:(?:-|,? (?=[a-z-]{0,9}\d))\w{4,40}+)*+)", is_value)
 ]
 _SEED: list[Rule] = [(_GIVEN + r"(?P<bare>(?-i:[A-Z2-7]{16,}+))(?!\w)", bool)]
-_CREDENTIAL: list[Rule] = [(_ASSIGNED, is_random), (_STATED, is_random)]
+_CREDENTIAL: list[Rule] = [(_ASSIGNED, is_random), (_STATED, is_random), (_IN_A_TAG, is_random)]
 
 
 def _after(lead: str, rules: list[Rule]) -> list[Rule]:

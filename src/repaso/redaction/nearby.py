@@ -8,19 +8,23 @@ from repaso.redaction.values import is_value
 
 REACH = 70
 
-_PASSWORD_CUES = (b"passw", b"contra", b"clave", b"cred", b"login", b" pw")
+_PASSWORD_CUES = (b"pass", b"contra", b"clave", b"cred", b"login", b" pw", b"wifi", b"unlock", b"descifr")
 _PASSWORD = (
-    r"(?i)\b(?:passw(?:or)?ds?|pwd?|creds|credentials|login(?= is|:| es)"
+    r"(?i)\b(?:passw(?:or)?ds?|pwd?|creds|credentials|(?:login|pass|wifi)(?= is|:| es)"
+    r"|(?:unlock|descifr\w+)(?=.{0,40} (?:with|con)\b)"
     r"|contrase[ñn]as?|(?:la|mi|tu) contra|claves?|credenciales)\b"
 )
-_KEY_CUES = rb"key|token|secret|lave|cred"
+_KEY_CUES = rb"key|token|secret|lave|cred|aut[he]"
 _KEY = (
     r"(?i)(?<!public )(?<!cache )(?<!primary )"
     r"\b(?:keys?|tokens?|secret[os]?|creds|credentials?|[cl]laves?)\b(?! p[uú]blica)"
+    r"|\b(?:auth(?:enticate)? with|autent[ií]ca\w* con)\b"
 )
 _WORD = r"""(?<![^\s"'`«“(:*])[^\s"'`«»“”():,;*]{8,200}+(?![^\s"'`»”),;*])"""
 _DIGIT_IN_A_WORD = rb"\d[a-z!#$%&@+^?]|[a-z!#$%&@+^?_-]\d"
 _SENTENCE_END = r"[.!?]\s|[^:\n]\n"
+# A sentence that goes on about what the one before has named.
+_GOES_ON = r"(?i)\s*(?:now |ahora )?(?:it(?:'s| is)|es)(?: now| ahora)? $"
 _NAMED_BY_A_NUMBER = (
     r"(?i:issue|pr|bug|ticket|rfc|iso|cve|port|python|node|error|http|utf)[#_-]?\d|.*(?:128|256|384|512)"
 )
@@ -75,6 +79,7 @@ def _is_key(text: str, start: int, end: int) -> bool:
 
 
 def _speaks(subject: str, text: str, start: int, end: int) -> bool:
-    before = re.split(_SENTENCE_END, text[max(0, start - REACH) : start])[-1]
+    sentences = re.split(_SENTENCE_END, text[max(0, start - REACH) : start])
+    before = " ".join(sentences[-2:]) if re.match(_GOES_ON, sentences[-1]) else sentences[-1]
     after = re.split(_SENTENCE_END + r"|^\n", text[end : end + REACH // 2])[0]
     return bool(re.search(subject, f"{before} {after}"))
