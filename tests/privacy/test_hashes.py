@@ -27,6 +27,11 @@ def test_forgotten_words_are_found_however_they_are_written(text, masked):
     assert forgetting("Zoé Quiñones").mask(text) == masked
 
 
+def test_a_number_is_not_taken_out_of_a_date():
+    assert forgetting("2026").mask("PIN 2026, 2026-01-05, 2026-W02") == "PIN [forgotten], 2026-01-05, 2026-W02"
+    assert forgetting("1985-03-14").mask("Born 1985-03-14.") == "Born [forgotten]."
+
+
 def test_overlapping_texts_leave_nothing_between_them():
     assert forgetting("red fox", "fox den").mask("a red fox den here") == "a [forgotten] here"
 

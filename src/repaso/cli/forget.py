@@ -1,6 +1,7 @@
 """`repaso forget`: shows where a text stands, asks, removes it, and says what remains."""
 
 import sys
+from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -70,14 +71,18 @@ def _ask(yes: bool, found: "Findings", as_json: bool) -> None:
 
 
 def _show(found: "Findings", text: str, ws: "Workspace") -> None:
+    from repaso.memory.entries import without_comments
+    from repaso.memory.header import body_of
+    from repaso.memory.markdown import without_bullet
     from repaso.proposals.diffs import unified
 
     for step in found.edits:
         fate = " (deleted)" if step.after is None else " (new name)" * (step.before is None)
         say((tidy_path(step.path), "bold"), fate)
-        for line in unified(step)[2:]:
-            if line[:1] in "+-" and line[1:].strip():
-                say("  ", (line, "red" if line[0] == "-" else "green"))
+        shown = replace(step, before=body_of(step.before or "")) if step.after is None else step
+        for line in unified(shown)[2:]:
+            if line[:1] in "+-" and (words := without_bullet(without_comments(line[1:])).strip()):
+                say("  ", (f"{line[0]} {words}", "red" if line[0] == "-" else "green"))
     if found.messages:
         say((f"Masked in {count(len(found.messages), 'message')}", "bold"))
     for message in found.messages[-MESSAGES_SHOWN:]:

@@ -10,13 +10,14 @@ from repaso.forgetting.purge import everywhere, widened
 from repaso.memory.draft import Draft, Step
 from repaso.memory.layout import Role
 from repaso.proposals.workspace import Workspace
-from repaso.state.forgotten import Forgotten, Hash
+from repaso.state.forgotten import Forgotten, Hash, load_forgotten
 from repaso.words import STOP_WORDS, all_words, fold
 
 # Memory is made of these. Without them, repaso could not read its own files.
 _OWN_WORDS = """
 notes skills projects journal weeks months archive proposals index md memory user agents soul identity tools heartbeat
 observations reminders told agreed inferred salience created accessed access count last forgotten redacted private
+decision correction preference fact lesson outcome task idea thread habit type name description metadata
 """
 _SHORTEST = 3
 
@@ -66,4 +67,6 @@ def find(text: str, sought: Forgotten, ws: Workspace) -> Findings:
     for path in draft.paths(set(Role)):
         look_at(draft.text(path))
     longer = {word for word in longer if not inside.fullmatch(word) and word != "forgotten"}
-    return Findings(notes.edits(ws.store, forgotten), messages, len(records.holding(ws, forgotten)), sorted(longer))
+    # What was forgotten before, and has been written again since, goes with it.
+    every = widened(Forgotten(sought.hashes | load_forgotten(ws.settings.paths.state).hashes), ws)
+    return Findings(notes.edits(ws.store, every), messages, len(records.holding(ws, forgotten)), sorted(longer))

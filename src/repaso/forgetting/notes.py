@@ -1,5 +1,6 @@
 """Takes forgotten text out of the files of every store, and commits that."""
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import PurePosixPath
@@ -8,6 +9,7 @@ from repaso.forgetting.prose import PLAIN_MARK, echoed, scrubbed, words_at
 from repaso.forgetting.values import renamed
 from repaso.memory import pointers
 from repaso.memory.draft import Draft, Step
+from repaso.memory.header import body_of
 from repaso.memory.layout import TOPICS, Role
 from repaso.memory.layouts.base import Layout
 from repaso.memory.markdown import statements
@@ -54,7 +56,18 @@ def _edit(path: str, draft: Draft, forgotten: Forgotten) -> None:
     elif after != before or name != path:
         draft.write(path, after)
         if name != path and draft.store.role(name) is draft.store.role(path):
-            pointers.move_note(draft, path, name)
+            _rename(path, name, draft)
+
+
+def _rename(path: str, name: str, draft: Draft) -> None:
+    """The name is taken if the note was renamed before, and has been made again since."""
+    if (earlier := draft.read(name)) is None:
+        pointers.move_note(draft, path, name)
+        return
+    more = re.sub(r"\A\s*# .*\n\s*", "", body_of(draft.text(path)))
+    draft.write(name, earlier + "\n" * (not earlier.endswith("\n")) + more)
+    pointers.redirect_links(draft, path, name)
+    draft.write(path, None)
 
 
 def write(steps: list[Step], store: Store) -> list[str]:

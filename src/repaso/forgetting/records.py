@@ -12,9 +12,7 @@ from repaso.memory.store import to_text
 from repaso.proposals.item import Evidence, Record, Status
 from repaso.proposals.precedent import track_effect
 from repaso.proposals.workspace import Workspace
-from repaso.state.forgotten import MARK, Forgotten
-
-VERDICT = "You had it forgotten."
+from repaso.state.forgotten import MARK, VERDICT, Forgotten
 
 
 def holding(ws: Workspace, forgotten: Forgotten) -> list[Record]:

@@ -13,6 +13,7 @@ from repaso.forgetting.purge import everywhere, widened
 from repaso.forgetting.scraps import LARGEST, files_in
 from repaso.places import read_text
 from repaso.proposals.workspace import Workspace
+from repaso.search.documents import project_documents
 from repaso.state.forgotten import Forgotten
 
 _THEIRS = "it is not repaso's to write, so take it out yourself"
@@ -44,7 +45,7 @@ def _files(ws: Workspace) -> Iterator[tuple[Path, str]]:
     store = ws.store
     for layout in (store.home, *store.others):
         # A project's code is no memory, and can be of any size.
-        for file in () if layout.is_public else files_in(layout.root):
+        for file in _wiki_of(layout.root) if layout.is_public else files_in(layout.root):
             role = store.role(str(file.relative_to(store.root) if layout.is_home else file))
             yield file, _THEIRS if role in NOT_OURS else "it could not be written"
     for agent in AGENTS.values():
@@ -52,6 +53,11 @@ def _files(ws: Workspace) -> Iterator[tuple[Path, str]]:
     for file in files_in(ws.settings.paths.state):
         if file.name not in _DATABASE and "set-aside" not in file.parts:
             yield file, "repaso cannot edit it, so delete it if you can do without it"
+
+
+def _wiki_of(project: Path) -> Iterator[Path]:
+    yield from project.glob("*.md")
+    yield from (Path(document.path) for document in project_documents({str(project): ""}))
 
 
 def _elsewhere(found: Findings, ws: Workspace) -> Iterator[str]:

@@ -10,12 +10,14 @@ from repaso.files import tidy_path
 from repaso.models.backend import Answer, Awaited, Backend, Request, Unavailable, Usage
 from repaso.models.budget import Budget, OverBudget
 from repaso.models.calls import Call, InFlight, Outcome
+from repaso.models.material import with_prose_changed
 from repaso.models.prices import likely_usage
 from repaso.models.replies import BadEntry, InvalidReply, T, read_reply, redact_reply
 from repaso.models.saved import keep_failure, save_reply, saved_reply
 from repaso.redaction import redact
 from repaso.settings import Settings
 from repaso.state.database import Database
+from repaso.state.forgotten import load_forgotten
 
 ATTEMPTS = 2
 
@@ -138,7 +140,8 @@ class Client:
         if answer.problem:
             return self._fail(request, answer, answer.problem)
         try:
-            redacted = redact_reply(answer.text)
+            # Whoever writes a handoff reply may know what repaso has forgotten.
+            redacted = with_prose_changed(redact_reply(answer.text), load_forgotten(self._settings.paths.state).mask)
             result = Result(*read_reply(redacted, reply))
         except InvalidReply as error:
             return self._fail(request, answer, str(error))

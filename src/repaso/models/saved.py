@@ -6,6 +6,7 @@ from repaso.files import write_atomically
 from repaso.models.backend import Request
 from repaso.redaction import redact
 from repaso.state.database import Database, make_private
+from repaso.state.forgotten import load_forgotten
 
 FAILURES_KEPT = 50
 
@@ -30,5 +31,6 @@ def keep_failure(state: Path, request: Request, text: str) -> Path:
         old.unlink()
     path = folder / f"{request.task}-{request.key}.txt"
     # With its line breaks still escaped, a secret at the start of a line would look like the tail of a word.
-    write_atomically(path, redact(text.replace("\\n", "\n").replace('\\"', '"')).encode(errors="replace"), 0o600)
+    text = redact(text.replace("\\n", "\n").replace('\\"', '"'))
+    write_atomically(path, load_forgotten(state).mask(text).encode(errors="replace"), 0o600)
     return path

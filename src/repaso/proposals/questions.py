@@ -2,17 +2,19 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Generic, TypeVar
 
 import msgspec
 
 from repaso.models.backend import Awaited, Request
 from repaso.models.client import Client, Result
+from repaso.models.material import with_prose_changed
 from repaso.models.replies import BadEntry, T
 from repaso.proposals.log import Cycle
 from repaso.proposals.workspace import Workspace
 from repaso.state.database import transaction
+from repaso.state.forgotten import Forgotten, load_forgotten
 from repaso.state.progress import Progress
 
 Piece = TypeVar("Piece")
@@ -53,6 +55,12 @@ def pack(pieces: Iterable[Piece], size: Callable[[Piece], int], room: int) -> It
         yield lot
 
 
+def _without(forgotten: Forgotten, batch: Batch) -> Batch:
+    """Files that are not repaso's to write keep forgotten text, and a model is shown some of them."""
+    request = replace(batch.request, material=with_prose_changed(batch.request.material, forgotten.mask))
+    return msgspec.structs.replace(batch, request=request)
+
+
 class Questions:
     def __init__(self, ws: Workspace, client: Client, cycle: Cycle, unsent: list[Request] | None = None) -> None:
         """With `unsent`, no model is called: what would be sent is added to that list and taken as answered."""
@@ -72,7 +80,8 @@ class Questions:
         db, key = self._ws.db, (self.cycle.id, step)
         if stored := db.execute("SELECT body FROM batches WHERE cycle = ? AND step = ?", key).fetchone():
             return msgspec.json.decode(stored[0], type=list[Batch])
-        batches = list(prepare())
+        forgotten = load_forgotten(self._ws.settings.paths.state)
+        batches = [_without(forgotten, batch) if forgotten else batch for batch in prepare()]
         db.execute("INSERT INTO batches VALUES (NULL, ?, ?, ?)", (*key, msgspec.json.encode(batches).decode()))
         return batches
 

@@ -9,6 +9,7 @@ from repaso.proposals.item import Record, units
 from repaso.proposals.ticks import BETWEEN_WORDINGS, LATEST, digest, read_page, read_ticks, stored_ticks, week_path
 from repaso.proposals.workspace import Workspace
 from repaso.state.database import transaction
+from repaso.state.forgotten import VERDICT
 from repaso.state.progress import set_aside
 from repaso.words import count
 
@@ -56,7 +57,7 @@ def _gather(ws: Workspace, week: str, carried_to: str = "") -> page.Week:
     return page.Week(
         name=week,
         queue=[] if carried_to else queue,
-        records=records,
+        records=[record for record in records if record.verdict != VERDICT],
         problems=failures + set_aside_notices(ws),
         ticks=stored_ticks(ws),
         earlier=earlier or "",

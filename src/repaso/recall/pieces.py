@@ -25,6 +25,7 @@ from repaso.recall.periods import period_of_story
 from repaso.recall.prepared import fingerprint
 from repaso.redaction import redact
 from repaso.search.periods import Period
+from repaso.state.forgotten import load_forgotten
 from repaso.words import readable, squash
 
 _BLOCKS = {
@@ -97,7 +98,8 @@ class Shelf:
         """A symlink could lead anywhere. Only search may name a project's file."""
         file = str(self._ws.store.root / path)
         is_safe = self._is_a_projects(path) or ("\0" not in file and os.path.realpath(file) == file)
-        return readable(redact(without_injected(read_text(Path(file))))) if is_safe else ""
+        text = readable(redact(without_injected(read_text(Path(file))))) if is_safe else ""
+        return load_forgotten(self._ws.settings.paths.state).mask(text)
 
     def _is_a_projects(self, path: str) -> bool:
         return not self._ws.store.is_known(path) or self._ws.store.layout(path).name == "project"

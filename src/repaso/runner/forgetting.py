@@ -18,6 +18,12 @@ def forget(session: Session, forgotten: Forgotten) -> Purged:
     return purged
 
 
+def forget_as_told(session: Session) -> None:
+    """For when another machine's hashes have come."""
+    edited = count(len(forget(session, Forgotten()).edits), "file")
+    session.ws.warn(f"A text that you had forgotten on another machine is forgotten here too, which changed {edited}.")
+
+
 def purge_old(session: Session) -> None:
     ws = session.ws
     conversations, files = ageing.purge_conversations(ws), ageing.purge_archive(ws)

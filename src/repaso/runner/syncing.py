@@ -7,7 +7,9 @@ from repaso.errors import RepasoError, TryLater
 from repaso.memory.repository import GitRepository
 from repaso.proposals.commits import commit_others
 from repaso.proposals.workspace import Workspace
+from repaso.runner.forgetting import forget_as_told
 from repaso.runner.session import Session
+from repaso.state.forgotten import load_forgotten
 from repaso.state.machines import keep_standing, standing
 from repaso.sync import exchange, guards, mending
 from repaso.sync.arrival import SYNC
@@ -102,7 +104,7 @@ class _Sync:
     def _take_in(self, theirs: str, rejoining_from: str | None) -> None:
         session, ws, graph = self._session, self._ws, self._graph
         if exchange.meet(ws, graph, self._known, theirs, rejoining_from or graph.common(graph.head(), theirs)):
-            session.purge()
+            forget_as_told(session)
         # What a merge brings may call for upkeep, and change this machine's card. Another round commits that.
         for _ in range(ATTEMPTS):
             commit_others(ws)
@@ -113,6 +115,9 @@ class _Sync:
             if _is_half_done(ws):
                 raise TryLater(session.outcome.postponed)
             self._synced.received, rejoining_from = sorted({*self._synced.received, *received}), None
+            # A merge leaves forgotten lines out, but can bring a file that has the text in its name.
+            if any(map(load_forgotten(ws.settings.paths.state).found_in, received)):
+                session.purge()
             if merge.gone is not None:
                 session.cycle(ws.log.begin(mending.MEND, ws.clock), partial(mending.propose, merge.gone), ws)
         raise TryLater("Another program keeps changing the memory home. Nothing is lost; sync again.")

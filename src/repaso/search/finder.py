@@ -24,6 +24,7 @@ from repaso.search.query import understand
 from repaso.search.storage import drop_index, is_busy, is_damage, open_index
 from repaso.search.succession import Succession
 from repaso.state.database import Database
+from repaso.state.forgotten import load_forgotten
 from repaso.words import count, slug
 
 if TYPE_CHECKING:
@@ -109,7 +110,8 @@ class Finder:
         with self._unless_busy():
             index_messages(index)
             projects = KnownProjects(index, self._exclusions).by_root
-            index_files(index, [*project_documents(projects), *memory_documents(self._store, projects)])
+            documents = [*project_documents(projects), *memory_documents(self._store, projects)]
+            index_files(index, documents, load_forgotten(self._archive.parent))
             return meaning.embed_waiting(index, seconds) if meaning else 0
         return 0
 

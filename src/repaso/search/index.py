@@ -6,6 +6,7 @@ import math
 from collections import Counter
 from collections.abc import Iterable
 
+from repaso.conversations.cursors import forgotten_beside
 from repaso.memory.draft import Draft
 from repaso.memory.header import body_of
 from repaso.memory.layout import KNOWLEDGE, PROFILE
@@ -32,10 +33,12 @@ class NoteIndex:
         known = {row["path"]: row for row in db.execute("SELECT * FROM indexed_files")}
         # The home's profile is always shown, and needs no finding.
         paths = sorted(set(draft.paths(KNOWLEDGE)) - set(map(draft.store.place, PROFILE)))
+        forgotten = forgotten_beside(db)
+        paths = [path for path in paths if not forgotten.found_in(path.rpartition("/")[2])]
         self._size = len(paths)
         with transaction(db):
             for path in paths:
-                body = body_of(draft.own_words(path))
+                body = forgotten.mask(body_of(draft.own_words(path)), "")
                 digest, row = hashlib.sha256(to_bytes(body)).hexdigest(), known.pop(readable(path), None)
                 if row is None or row["digest"] != digest:
                     if row:

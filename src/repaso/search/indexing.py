@@ -3,12 +3,14 @@
 import os
 import time
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 
 from repaso.conversations.projects import root_of
 from repaso.search.documents import Document
 from repaso.search.storage import add_entries, remove_entries
 from repaso.state.database import Database, transaction
+from repaso.state.forgotten import Forgotten
 from repaso.words import slug
 
 # Each is a transaction, so an interrupted first indexing keeps what it has done.
@@ -50,12 +52,12 @@ def _index_batch(index: Database) -> None:
     index.execute("UPDATE totals SET seq = ?, message = ?", (rows[-1]["seq"], rows[-1]["id"]))
 
 
-def index_files(index: Database, documents: Iterable[Document]) -> None:
+def index_files(index: Database, documents: Iterable[Document], forgotten: Forgotten) -> None:
     known = dict(index.execute("SELECT path, signature FROM files").fetchall())
     changed = []
     for document in {document.path: document for document in documents}.values():
         if (signature := _signature(document)) and known.pop(document.path, None) != signature:
-            changed.append((document, signature))
+            changed += [(document, signature)] * (not forgotten.found_in(document.path.rpartition("/")[2]))
     if known:
         with transaction(index):
             for path in known:
@@ -64,7 +66,7 @@ def index_files(index: Database, documents: Iterable[Document]) -> None:
         with transaction(index):
             for document, signature in changed[start : start + BATCH_FILES]:
                 _remove_file(index, document.path)
-                _add_file(index, document, signature)
+                _add_file(index, document, signature, forgotten)
 
 
 def _signature(document: Document) -> str:
@@ -82,12 +84,16 @@ def _remove_file(index: Database, path: str) -> None:
     index.execute("DELETE FROM files WHERE path = ?", (path,))
 
 
-def _add_file(index: Database, document: Document, signature: str) -> None:
+def _add_file(index: Database, document: Document, signature: str, forgotten: Forgotten) -> None:
     # Imported late: most searches find no file changed, and need no Markdown parser.
     from repaso.search.splitting import split
 
     (lowest,) = index.execute("SELECT coalesce(min(id), 0) FROM passages").fetchone()
-    passages = list(split(document))
+    # Forgotten text stays in the files that are not repaso's to write.
+    mask = forgotten.mask
+    passages = [
+        replace(p, section=mask(p.section), text=mask(p.text), words=mask(p.words, "")) for p in split(document)
+    ]
     numbered = list(enumerate(passages, lowest - len(passages)))
     index.executemany(
         "INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",

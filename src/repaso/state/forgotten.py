@@ -15,10 +15,12 @@ from repaso.files import tidy_path, write_atomically
 from repaso.words import all_words, word_spans
 
 MARK = "[forgotten]"
+VERDICT = "You had it forgotten."
 FILE = "forgotten.txt"
 
 _LINE = re.compile(r"1 ([0-9a-f]{32}) ([1-9]\d{0,5}) (\d{1,6}) ([0-9a-f]{2}) ([0-9a-f]{64})")
 _ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|[nrt\\])")
+_DATE = re.compile(r"\b(?:19|20)\d\d-(?:W\d\d|(?:0\d|1[0-2])(?:-\d\d)?)(?!\d)")
 _WORDS_CACHED = 200_000
 
 Span = tuple[int, int]
@@ -82,6 +84,8 @@ class Forgotten:
         spared = [
             at.span() for path in self._spared if found for at in re.finditer(re.escape(path) + r"(?![\w-])", text)
         ]
+        # Whoever forgets the PIN 2026 does not mean that year's journal.
+        spared += [at.span() for at in _DATE.finditer(text) if at.span() not in found] if found else []
         merged: list[Span] = []
         for start, end in sorted(found):
             if any(first <= start and end <= last for first, last in spared):
