@@ -44,7 +44,7 @@ def test_deciding_on_what_does_not_wait_exits_with_1(repaso, week):
 
 
 def test_a_first_run_without_conversations_says_where_it_looked(repaso):
-    assert "~/.claude" in repaso("run", "weekly").stderr
+    assert "the folders of Claude Code, Codex, OpenClaw" in repaso("run", "weekly").stderr
 
 
 def test_a_memory_home_that_is_a_file(repaso, world):

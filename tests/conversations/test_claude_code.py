@@ -142,6 +142,12 @@ def test_reads_are_recorded_unless_they_failed(feed, disk):
     assert disk.reads() == ["/w/bakery/notes/rye.md", "/w/a.md", "/w/CLAUDE.md"]
 
 
+def test_notes_that_claude_code_recalls_by_itself_are_reads_and_no_messages(feed, disk):
+    notes = [{"path": f"/m/{name}.md", "content": "Recalled text", "mtimeMs": 1} for name in ("rye", "oats")]
+    feed(CLAUDE, user(1, "Bake."), claude(2, "attachment", attachment={"type": "relevant_memories", "memories": notes}))
+    assert (disk.said(), disk.reads()) == (["Bake."], ["/m/rye.md", "/m/oats.md"]) and not disk.holds("Recalled text")
+
+
 def test_a_subagent_gives_reads_and_no_messages(feed, disk):
     records = [user(1, "Look around."), call(2, "Read", {"file_path": "/w/a.md"}), result(3, 2), assistant(4, "Seen.")]
     feed(".claude/projects/-w-bakery/one/subagents/agent-7.jsonl", *records)

@@ -9,8 +9,8 @@ from conversations.formats import FORMATS
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from repaso.conversations.limits import LONGEST_MESSAGE
 from repaso.conversations.readers import READERS
+from repaso.limits import LONGEST_MESSAGE
 
 TURNS = [("Añade sal.\u2028Ya.", "Hecho."), ("yes", "Done."), ("yes", "Done.")]
 SAID = [pair for prompt, reply in TURNS for pair in (("human", prompt), ("assistant", reply))]

@@ -8,7 +8,6 @@ import pytest
 from conversations.transcripts import CLAUDE, CODEX, assistant, call, envelope, meta, plain, result, sent, turn, user
 
 from repaso.conversations import batch, sharing
-from repaso.conversations.limits import LONGEST_LINE
 from repaso.conversations.readers import READERS, claude_code
 from repaso.errors import UsageError
 
@@ -92,13 +91,6 @@ def test_bad_lines_are_counted_and_named_and_the_rest_is_read(disk):
     assert warning.startswith(f"~/{CLAUDE}: skipped 7 lines: line 1 is not valid JSON")
     assert "line 2 has an unexpected shape" in warning and "line 3" not in warning
     assert disk.said() == ["Rye."]
-
-
-@pytest.mark.parametrize("records", [[user(1, "Rye."), user(2, "Oats.")], [plain("Rye."), plain("Oats.")]])
-def test_a_line_past_the_limit_is_named_and_the_rest_is_read(disk, records):
-    (warning,) = disk.ingest(disk.write("a.jsonl", records[0], b"x" * (LONGEST_LINE + 9), b"\n", records[1])).warnings
-    assert "line 2 is longer than the limit of 32 MB" in warning
-    assert disk.said() == ["Rye.", "Oats."]
 
 
 def test_records_of_unknown_kinds_are_counted(disk):

@@ -19,6 +19,9 @@ LINES = "\n".join(json.dumps(record, ensure_ascii=False) for record in TALK)
         LINES.replace("\n", "\r").encode(),
         f"\n\n{LINES}\n \n".replace("}\n", "}\n\n").encode(),
         LINES.replace('"id": 1', '"id": 1.0').replace('"role": "user"', '"Role": "User"').encode(),
+        f"// saved on Monday\n{LINES}\n# the end".encode(),
+        f"```jsonl\n{LINES}\n```\n".encode(),
+        f"```json\n{json.dumps(TALK, indent=2)}\n```\n".encode(),
         json.dumps(TALK).encode(),
         json.dumps(TALK, indent=2).encode(),
         "\n".join(json.dumps(record, indent=2) for record in TALK).encode(),
@@ -75,6 +78,15 @@ def test_a_line_that_cannot_be_trusted_is_named_until_it_is_mended(disk, fault, 
     disk.write("talk.jsonl", plain("One.", id=1), plain("Two."), plain("Three."))
     mended = disk.ingest(path)
     assert (mended.messages, mended.warnings) == (1, [])
+
+
+@pytest.mark.parametrize(
+    ("content", "words"),
+    [(b"", "~/talk.json is empty"), (b"{'role': 'user'}\n", "line 1 is not valid JSON (expecting")],
+)
+def test_a_file_that_gives_nothing_says_why(disk, content, words):
+    (warning,) = disk.ingest(disk.write("talk.json", content)).warnings
+    assert words in warning
 
 
 def test_ids_are_unique_only_within_their_conversation(disk):

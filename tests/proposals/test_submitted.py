@@ -24,9 +24,8 @@ def test_any_unicode_encoding_is_read(tmp_path, encoding):
         (b'{"items": [,]}', "line 1"),
         (b"[]", "not a proposal"),
         (b'{"items": ["\xf1"]}', "UTF-8"),
-        (b"[" * 100000, "not JSON"),
     ],
-    ids=range(6),
+    ids=range(5),
 )
 def test_a_file_that_is_no_proposal_says_why(tmp_path, content, why):
     if content is not None:

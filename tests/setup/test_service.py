@@ -153,9 +153,10 @@ def test_launchd_is_booted_out_first_and_asked_again_while_it_unloads(machine):
 
 
 def test_the_plist_says_what_launchd_needs(machine, home):
-    os.environ.update(CODEX_HOME=ODD)
+    moved = {"CODEX_HOME": ODD, "OPENCLAW_STATE_DIR": "/claw", "PI_CODING_AGENT_DIR": "/pi"}
+    os.environ.update(moved)
     agent = plistlib.loads(machine.repaso("service", "print", "launchd").stdout.encode())
-    assert agent.pop("EnvironmentVariables").items() >= {"HOME": str(home), "CODEX_HOME": ODD}.items()
+    assert agent.pop("EnvironmentVariables").items() >= {"HOME": str(home), **moved}.items()
     assert agent == {
         "Label": "repaso",
         "ProgramArguments": DAEMON,

@@ -45,9 +45,11 @@ def where_to_find_conversations(db: "Database") -> str:
     """Advice for as long as the archive is empty, when "nothing new" alone would mislead."""
     if db.execute("SELECT 1 FROM messages").fetchone():
         return ""
+    from repaso.conversations.readers import agents_that_save
+
     return (
-        "No conversations have been found yet. repaso looks in ~/.claude and ~/.codex, or in CLAUDE_CONFIG_DIR and "
-        "CODEX_HOME. For others, run repaso ingest PATH, or set folders under [conversations]."
+        f"No conversations have been found yet. repaso looks in the folders of {', '.join(agents_that_save())}. "
+        "For an export or another agent, run repaso ingest PATH, or set folders under [conversations]."
     )
 
 

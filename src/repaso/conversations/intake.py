@@ -12,12 +12,12 @@ from msgspec import Struct
 from repaso.clock import stamp
 from repaso.conversations.batch import Batch, Read
 from repaso.conversations.exclusions import Exclusions
-from repaso.conversations.limits import LONGEST_MESSAGE, TOO_WORDY
 from repaso.conversations.message import Message, Speaker, conversation_id, digest, message_id
 from repaso.conversations.private import GAP
 from repaso.conversations.text import clean, clean_path
 from repaso.files import tidy_path
 from repaso.injection import without_injected
+from repaso.limits import LONGEST_MESSAGE, MOST_BROKEN, TOO_WORDY
 
 if TYPE_CHECKING:
     from repaso.settings import Settings
@@ -31,12 +31,18 @@ class BadLine(Exception):
     """Its text completes "line 7 ..."."""
 
 
+class TooBroken(Exception):
+    """The rest of the file is not worth the time."""
+
+
 class BadLines(Struct):
     count: int = 0
     first: list[str] = []
 
     def add(self, where: int | str, problem: object) -> None:
         """`where` is the number of a line, or else words that lead to the record."""
+        if self.count == MOST_BROKEN:
+            raise TooBroken
         self.count += 1
         if len(self.first) < LINES_NAMED:
             self.first.append(clean(f"line {where} {problem}" if isinstance(where, int) else f"{where} {problem}"))

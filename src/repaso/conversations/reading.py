@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
 from contextlib import closing
 from itertools import islice
 from pathlib import Path
@@ -12,7 +12,7 @@ from repaso.conversations.batch import Batch, Cursor
 from repaso.conversations.exclusions import Exclusions
 from repaso.conversations.file_names import is_bystander
 from repaso.conversations.ingested import Ingested
-from repaso.conversations.intake import BadLine, Intake
+from repaso.conversations.intake import BadLine, Intake, TooBroken
 from repaso.conversations.readers import READERS, reader_of
 from repaso.conversations.readers.databases import is_database
 from repaso.conversations.readers.exports import conversations
@@ -21,6 +21,7 @@ from repaso.conversations.readers.packed import is_zip
 from repaso.conversations.readers.records import BadFile, PastLimit
 from repaso.conversations.sources import Source, unreadable
 from repaso.files import tidy_path
+from repaso.limits import TOO_BROKEN
 from repaso.state.database import Database
 
 if TYPE_CHECKING:
@@ -69,33 +70,46 @@ class Reading:
             resumable = earlier.agent == agent and earlier.exclusions in ("", self._exclusions.fingerprint)
             intake = Intake(agent, self._batch, self._exclusions, self._settings)
             intake.withheld = resumable and bool(earlier.exclusions)
-            for bookmark in reader_of(agent).read(path, earlier.bookmark if resumable else b"", intake):
+            for bookmark, warning in _steps(path, earlier.bookmark if resumable else b"", intake):
                 exclusions = self._exclusions.fingerprint if intake.withheld else ""
-                cursor = Cursor(cursor.path, "", exclusions, intake.bad_lines.warning(path), agent, bookmark)
+                cursor = Cursor(cursor.path, "", exclusions, warning, agent, bookmark)
                 self._batch.advance(cursor)
             self._unknown += intake.unknown
         self._batch.advance(cursor._replace(signature=source.signature))
         return cursor.warning
 
 
+def _steps(path: Path, start: bytes, intake: Intake) -> Iterator[tuple[bytes, str]]:
+    """Each bookmark, with the warning so far."""
+    try:
+        for bookmark in reader_of(intake.agent).read(path, start, intake):
+            yield bookmark, intake.bad_lines.warning(path)
+    except TooBroken:
+        yield b"", f"{intake.bad_lines.warning(path)} It {TOO_BROKEN}, so the rest waits until they are mended."
+
+
 def _agent_of(source: Source, path: Path) -> str | None:
     """None for a file in which nothing has been written yet, and for one that only lies among conversations."""
-    past_limit = None
+    past_limit = broken = None
     with closing(_first_records(path)) as records:
         for where, record in islice(records, RECORDS_TO_RECOGNISE):
             if isinstance(record, PastLimit):
                 past_limit = past_limit or f"{where} {record}"
+            elif isinstance(record, BadLine):
+                broken = broken or f"{where} {record}"
             for agent in READERS if isinstance(record, dict) else ():
                 if reader_of(agent).recognises(path, record):
                     return agent
     if past_limit:
         raise BadFile(f"cannot be read: {past_limit}.")
+    if source.given and not source.size:
+        raise BadFile("is empty. Save or export it again.")
     if (not source.given and is_bystander(source.path)) or is_still_empty(path):
         return None
     if is_zip(path):
         raise BadFile("holds no conversations.json of ChatGPT or Claude.ai. Unpack it, and name what is inside.")
     raise BadFile(
-        f"is in no format that repaso knows ({', '.join(READERS)}). "
+        f"is in no format that repaso knows ({', '.join(READERS)}){f': {broken}' if broken else ''}. "
         'A plain file has one JSON object a line, with "conversation", "role", "timestamp" and "content".'
     )
 

@@ -9,11 +9,12 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property
 
+from repaso.limits import LARGEST_NOTE, NOTE_TOO_LARGE
 from repaso.memory.header import fields_of
 from repaso.memory.layout import TOPICS, Role, marks_itself_profile
 from repaso.memory.layouts import OWN
 from repaso.memory.links import Link, link_name, links_in
-from repaso.memory.store import Store, Unusable
+from repaso.memory.store import Store, Unusable, to_bytes
 from repaso.memory.wiki.generated import without_generated
 
 
@@ -72,6 +73,9 @@ class Draft:
         """A symlink such as MEMORY.md → notes/now.md is written where it leads."""
         path = self.store.locate(path) if path in self.symlinks else path
         if (before := self.read(path)) != text:
+            if text and len(to_bytes(text)) > LARGEST_NOTE:
+                # It could not be read again, and so the change could not be undone.
+                raise Unusable(f"With this change, {path} {NOTE_TOO_LARGE}. Split it.")
             self.steps.append(Step(path, before, text, essential, mode or self.store.mode(path)))
             self._set(path, text)
 

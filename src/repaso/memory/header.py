@@ -57,8 +57,10 @@ def _as_yaml(header: str) -> dict[str, Any] | None:
     import frontmatter
     import yaml
 
+    from repaso.memory.yaml_limits import excess_of_yaml
+
     try:
-        return frontmatter.parse(header)[0]
+        return None if excess_of_yaml(header) else frontmatter.parse(header)[0]
     except (yaml.YAMLError, ValueError, TypeError, RecursionError):
         return None
 

@@ -7,6 +7,7 @@ from threading import Lock
 from typing import Any
 
 from repaso.files import tidy_path, write_atomically
+from repaso.limits import LARGEST_PROPOSAL, PROPOSAL_TOO_LARGE
 from repaso.models.backend import Answer, Awaited, Request, Unavailable
 from repaso.state.database import make_private
 
@@ -86,7 +87,10 @@ def _files(folder: Path, name: str) -> Awaited:
 
 
 def _read(files: Awaited) -> Answer:
-    content = files.reply.read_bytes()
+    with files.reply.open("rb") as file:
+        content = file.read(LARGEST_PROPOSAL + 1)
+    if len(content) > LARGEST_PROPOSAL:
+        return Answer("", problem=f"The reply {PROPOSAL_TOO_LARGE}.", files=files)
     try:
         return Answer(content.decode(), files=files)
     except UnicodeDecodeError:

@@ -6,6 +6,7 @@ from typing import Any, TypeVar, get_args, get_origin
 
 import msgspec
 
+from repaso.limits import LARGEST_PROPOSAL, MOST_ITEMS, PROPOSAL_TOO_LARGE, TOO_MANY_ITEMS, excess_of_json
 from repaso.models.material import render
 
 T = TypeVar("T", bound=msgspec.Struct)
@@ -46,13 +47,12 @@ def read_reply(text: str, reply: type[T]) -> tuple[T, list[BadEntry]]:
 
 def redact_reply(text: str) -> str:
     """The same JSON, without secrets."""
-    try:
-        return render(_read_object(text))
-    except RecursionError:
-        raise InvalidReply("The reply is nested too deeply.") from None
+    return render(_read_object(text))
 
 
 def _read_object(text: str) -> dict[str, Any]:
+    if excess := PROPOSAL_TOO_LARGE if len(text) > LARGEST_PROPOSAL else excess_of_json(text):
+        raise InvalidReply(f"The reply {excess}.")
     text = text.removeprefix("\ufeff").strip()
     if fenced := _FENCED.fullmatch(text):
         text = fenced["inside"].strip()
@@ -61,9 +61,12 @@ def _read_object(text: str) -> dict[str, Any]:
     if not text.startswith("{"):
         raise InvalidReply("The reply is not a JSON object.")
     try:
-        return msgspec.json.decode(text, type=dict[str, Any])
-    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+        data = msgspec.json.decode(text, type=dict[str, Any])
+    except (msgspec.DecodeError, UnicodeError) as error:
         raise InvalidReply(f"The reply is broken or cut-off JSON: {error}.") from None
+    if any(isinstance(value, list) and len(value) > MOST_ITEMS for value in data.values()):
+        raise InvalidReply(f"The reply {TOO_MANY_ITEMS}.")
+    return data
 
 
 def _element_type(annotation: Any) -> Any:

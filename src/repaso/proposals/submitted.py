@@ -9,10 +9,20 @@ from msgspec import Struct
 
 from repaso.errors import UsageError
 from repaso.files import tidy_path
+from repaso.limits import (
+    ITEM_TOO_LONG,
+    LARGEST_PROPOSAL,
+    LONGEST_ITEM,
+    MOST_ITEMS,
+    PROPOSAL_TOO_LARGE,
+    TOO_MANY_ITEMS,
+    excess_of_json,
+)
 from repaso.models.replies import BadEntry
 from repaso.proposals.item import Evidence, Item
 
-PROPOSAL_BYTES = 20_000_000
+# Of a path or a group, in an item that is too long to be kept.
+LONGEST_NAME = 1_000
 
 
 class _Evidence(Struct):
@@ -38,23 +48,32 @@ def read_proposal(path: Path) -> list[Item]:
     name = tidy_path(path)
     try:
         with path.open("rb") as file:
-            content = file.read(PROPOSAL_BYTES + 1)
-        if len(content) > PROPOSAL_BYTES:
-            raise UsageError(f"{name} is larger than {PROPOSAL_BYTES:,} bytes. Split it.")
-        # From bytes, the standard library tells UTF-8, UTF-16 and a BOM apart.
-        proposal = json.loads(content, strict=False)
+            content = file.read(LARGEST_PROPOSAL + 1)
+        if len(content) > LARGEST_PROPOSAL:
+            raise UsageError(f"{name} {PROPOSAL_TOO_LARGE}. Nothing was applied; split it.")
+        text = content.decode(json.detect_encoding(content), "surrogatepass")
+        if excess := excess_of_json(text):
+            raise UsageError(f"{name} {excess}. Nothing was applied; correct it.")
+        proposal = json.loads(text, strict=False)
     except OSError as error:
         raise UsageError(f"{name} cannot be read: {error.strerror}. Check the path.") from None
     except json.JSONDecodeError as error:
         raise UsageError(f"{name} is not valid JSON: {error}. Nothing was applied; correct it there.") from None
-    except (ValueError, RecursionError):
+    except ValueError:
         raise UsageError(f"{name} is not JSON in UTF-8. Nothing was applied; save it again as UTF-8.") from None
     if not isinstance(proposal, dict) or not isinstance(proposal.get("items"), list):
         raise UsageError(f'{name} is not a proposal. Write it as {{"items": [{{"action": "add", "path": …}}, …]}}.')
+    if len(proposal["items"]) > MOST_ITEMS:
+        raise UsageError(f"{name} {TOO_MANY_ITEMS}. Nothing was applied; split it.")
     return [_item(raw) for raw in proposal["items"]]
 
 
 def _item(raw: object) -> Item:
+    if len(json.dumps(raw, ensure_ascii=False)) > LONGEST_ITEM:
+        # Its texts are dropped rather than cut, as half a secret would not be recognised.
+        fields = raw.items() if isinstance(raw, dict) else ()
+        names = {key: value for key, value in fields if key in ("path", "group") and len(str(value)) <= LONGEST_NAME}
+        return msgspec.structs.replace(malformed(BadEntry("items", names, "")), malformed=f"It {ITEM_TOO_LONG}.")
     try:
         given = msgspec.convert(raw, _Item)
     except (msgspec.ValidationError, UnicodeError) as error:

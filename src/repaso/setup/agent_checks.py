@@ -8,7 +8,7 @@ from pathlib import Path
 
 from repaso.agents import AGENTS
 from repaso.conversations.ingest import ingest
-from repaso.conversations.readers import agents_folders
+from repaso.conversations.readers import agents_folders, agents_that_save
 from repaso.files import tidy_path
 from repaso.places import read_text
 from repaso.proposals.workspace import Workspace
@@ -25,7 +25,7 @@ def conversations(ws: Workspace) -> Iterator[Finding]:
     if not ws.db.execute("SELECT 1 FROM messages").fetchone():
         yield advice(
             "No saved conversation was found.",
-            "Talk to Claude Code or Codex, or name other folders as folders under [conversations].",
+            f"Talk to one of {', '.join(agents_that_save())}, or name other folders as folders under [conversations].",
         )
 
 

@@ -90,6 +90,7 @@ CHECKS: dict[str, tuple[Callable[[Workspace], Iterator[Finding]], str]] = {
     "retention": (agent_checks.retention, "No agent is set to delete its conversations soon."),
     "folders": (agent_checks.folders, "None is out of reach."),
     "load limits": (memory_checks.load_limits, "What agents load at their start fits."),
+    "notes": (memory_checks.notes, "Each can be read."),
     "links": (memory_checks.links, "None is broken."),
     "reminders": (memory_checks.reminders, "Each can be read."),
     "learning": (memory_checks.learning, "No week of conversations has gone by for nothing."),

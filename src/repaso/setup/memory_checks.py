@@ -10,12 +10,14 @@ from repaso.clock import stamp
 from repaso.conversations.archive import is_excluded
 from repaso.files import tidy_path
 from repaso.memory.draft import Draft
+from repaso.memory.header import split_header
 from repaso.memory.layout import CLOSED, REMINDERS, RULES, Role
 from repaso.memory.layouts.base import Layout
 from repaso.memory.layouts.claude_code import ClaudeCode
 from repaso.memory.links import links_in
 from repaso.memory.reminders import misread_lines
 from repaso.memory.store import Unusable
+from repaso.memory.yaml_limits import excess_of_yaml
 from repaso.places import read_text
 from repaso.proposals.fit import profile_size
 from repaso.proposals.workspace import Workspace
@@ -69,15 +71,22 @@ def load_limits(ws: Workspace) -> Iterator[Finding]:
         )
 
 
+def notes(ws: Workspace) -> Iterator[Finding]:
+    """A cycle passes over these, and says so only when it has a change for one."""
+    draft = Draft(ws.store)
+    for path in draft.paths(set(Role) - CLOSED):
+        try:
+            if excess := excess_of_yaml(split_header(draft.read(path) or "")[0]):
+                yield problem(f"The frontmatter of {path} {excess}, so it is read line by line.", "Simplify it.")
+        except Unusable as error:
+            yield explained(str(error), "Check its permissions.")
+
+
 def links(ws: Workspace) -> Iterator[Finding]:
     draft, broken = Draft(ws.store), []
     # Other programs link to notes that are yet to be written, and that is for them to judge.
     for path in (path for path in draft.paths(set(Role) - CLOSED) if ws.store.layout(path).is_home):
-        try:
-            text = draft.read(path) or ""
-        except Unusable as error:
-            yield explained(str(error), "Check its permissions.")
-            continue
+        text = draft.text(path)
         lost = (link for link in links_in(path, text) if draft.dangles(link))
         broken += [f"{path}:{text.count(chr(10), 0, link.start) + 1} → {link.target}" for link in lost]
     broken += [f"{path} → {target}" for path, target in draft.symlinks.items() if not draft.exists(path)]

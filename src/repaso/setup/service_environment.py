@@ -6,6 +6,7 @@ import shutil
 from collections.abc import Mapping
 from pathlib import Path
 
+from repaso.conversations.readers import roots
 from repaso.daemon.secrets import SECRETS_VARIABLE
 from repaso.places import settings_file
 from repaso.redaction import find_secrets
@@ -18,8 +19,8 @@ _PROGRAMS = ("git", "claude", "codex", "node")
 _SYSTEM_PATH = ("/usr/local/bin", "/usr/bin", "/bin")
 # Of XDG_*, only the folders: the others describe one login session.
 _HARMLESS = re.compile(
-    r"HOME|PATH|PYTHONPATH|USER|LOGNAME|LANG|LC_[A-Z]+|TZ|XDG_\w+_(HOME|DIRS)|CLAUDE_CONFIG_DIR|CODEX_HOME"
-    r"|SSL_CERT_(FILE|DIR)|NODE_EXTRA_CA_CERTS"
+    r"HOME|PATH|PYTHONPATH|USER|LOGNAME|LANG|LC_[A-Z]+|TZ|XDG_\w+_(HOME|DIRS)"
+    rf"|SSL_CERT_(FILE|DIR)|NODE_EXTRA_CA_CERTS|{'|'.join(roots.VARIABLES)}"
 )
 _NEEDED = re.compile(r"REPASO_\w+|ANTHROPIC_BASE_URL|(HTTPS?|ALL|NO)_PROXY", re.IGNORECASE)
 _SECRET_NAME = re.compile(r"KEY|TOKEN(?!S)|PASS|SECRET|AUTH|CREDENTIAL", re.IGNORECASE)

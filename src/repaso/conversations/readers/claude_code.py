@@ -141,6 +141,10 @@ class Session(Log[Record, State]):
         place = self.state.place
         if attachment.type in ("file", "nested_memory"):
             self.intake.saw(place, self._key(record), absolute(attachment.filename or attachment.path, place.project))
+        elif attachment.type == "relevant_memories":
+            # Claude Code picks these notes for a prompt and shows them to the model, with no call to Read.
+            paths = [path for note in attachment.memories or () for path in absolute(note.path, place.project)]
+            self.intake.saw(place, self._key(record), paths)
         elif attachment.type == "queued_command" and attachment.command_mode == "prompt":
             record.origin, record.is_meta = attachment.origin or record.origin, attachment.is_meta or record.is_meta
             # The prompt may also be saved as a record of its own, under this id.

@@ -40,6 +40,10 @@ class Origin(Struct):
     kind: str = ""
 
 
+class Memory(Struct, gc=False):
+    path: str | None = None
+
+
 class Attachment(Struct, rename="camel", gc=False):
     type: str = ""
     prompt: str | list[Block] = ""
@@ -49,6 +53,7 @@ class Attachment(Struct, rename="camel", gc=False):
     source_uuid: str | None = field(default=None, name="source_uuid")
     filename: str | None = None
     path: str | None = None
+    memories: list[Memory] | None = None
 
 
 class Fork(Struct, rename="camel"):

@@ -11,12 +11,12 @@ from typing import Any
 from msgspec import Struct
 
 from repaso.conversations.intake import BadLine, Intake, Place
-from repaso.conversations.limits import LONGEST_LINE
 from repaso.conversations.readers.dates import parse_time
 from repaso.conversations.readers.file_reads import tool_reads
 from repaso.conversations.readers.json_files import as_text, lines, values
 from repaso.conversations.readers.records import between, key_by_words, noting, shaped, time_at
 from repaso.conversations.text import clean_path
+from repaso.limits import LONGEST_LINE
 
 # Cursor's own prompts, which it wraps just like the person's.
 CANNED = (

@@ -9,10 +9,10 @@ from typing import Any
 from msgspec import Struct, json
 
 from repaso.conversations.intake import Intake, shown
-from repaso.conversations.limits import LONGEST_LINE, TOO_LONG
 from repaso.conversations.message import digest
 from repaso.conversations.readers.packed import first_bytes
 from repaso.conversations.readers.records import BadFile, PastLimit, noting
+from repaso.limits import LONGEST_LINE, TOO_LONG
 
 BUSY_SECONDS = 2
 HARMLESS = (sqlite3.SQLITE_SELECT, sqlite3.SQLITE_FUNCTION)

@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from repaso.conversations.intake import BadLine, Intake, Place, shown
-from repaso.conversations.limits import LARGEST_EXPORT, TOO_LARGE
 from repaso.conversations.readers.json_files import values, values_in
 from repaso.conversations.readers.packed import is_zip, members, unzipping
 from repaso.conversations.readers.records import BadFile, noting
+from repaso.limits import LARGEST_EXPORT, TOO_LARGE
 
 
 def holds(record: dict[str, Any], field: str) -> bool:

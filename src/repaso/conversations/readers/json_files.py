@@ -12,14 +12,16 @@ from pathlib import Path
 from typing import IO, Any
 
 from repaso.conversations.intake import BadLine
-from repaso.conversations.limits import LONGEST_LINE, TOO_LONG
 from repaso.conversations.readers.json_text import objects, parse
 from repaso.conversations.readers.packed import opened
 from repaso.conversations.readers.records import PastLimit
+from repaso.limits import LONGEST_LINE, TOO_LONG
 
 PIECE = 1 << 18
 # An array of objects, or an object that is spread over lines.
 DOCUMENT = re.compile(r"\s*(?:\{\s*$|\[\s*(?:[{\]]|$))")
+# A comment, or the fence of a block that was copied from a chat.
+REMARK = re.compile(r"\s*(?://|#|```)")
 
 
 def is_still_empty(path: Path) -> bool:
@@ -40,14 +42,14 @@ def values(path: Path) -> Generator[tuple[int, Any], None, None]:
 
 def values_in(content: io.BufferedReader) -> Iterator[tuple[int, Any]]:
     file, number = _decoded(content), 1
-    while (start := file.readline(PIECE)).isspace():
+    while (start := file.readline(PIECE)).isspace() or (REMARK.match(start) and start.endswith("\n")):
         number += start.endswith("\n")
     if DOCUMENT.match(start):
         yield from objects(chain([start], iter(partial(file.read, PIECE), "")), number)
         return
     for at, line in lines(file, start, number):
         try:
-            if isinstance(line, BadLine) or line.strip():
+            if isinstance(line, BadLine) or (line.strip() and not REMARK.match(line)):
                 yield at, parse(line) if isinstance(line, str) else line
         except BadLine as problem:
             if isinstance(problem, PastLimit) or str(line).endswith(("\n", "}")):

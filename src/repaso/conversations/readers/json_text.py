@@ -3,20 +3,15 @@
 import json
 import re
 from collections.abc import Iterator
-from itertools import accumulate
 from typing import Any
 
 from repaso.conversations.intake import BadLine
-from repaso.conversations.limits import DEEPEST, LONGEST_LINE, MOST_VALUES, TOO_DEEP, TOO_LONG, TOO_MANY
 from repaso.conversations.readers.records import PastLimit
+from repaso.limits import INSIDE_STRING, LONGEST_LINE, TOO_LONG, excess_of_json
 
-_INSIDE = r'(?:[^"\\]++|\\.)*+'
-REST_OF_STRING = re.compile(_INSIDE, re.DOTALL)
-STRING = re.compile(f'"{_INSIDE}"?', re.DOTALL)
-TO_BRACKETS = re.compile(rf'(?:[^"\[\]{{}}]++|"{_INSIDE}")*+(?:([\[{{]+)|([\]}}]+)|("))?', re.DOTALL)
-NO_BRACKET = re.compile(r"[^\[\]{}]+")
-BETWEEN_OBJECTS = re.compile(r"[\s,\[\]\ufeff]*")
-STEPS = {"[": 1, "{": 1, "]": -1, "}": -1}
+REST_OF_STRING = re.compile(INSIDE_STRING, re.DOTALL)
+TO_BRACKETS = re.compile(rf'(?:[^"\[\]{{}}]++|"{INSIDE_STRING}")*+(?:([\[{{]+)|([\]}}]+)|("))?', re.DOTALL)
+BETWEEN_OBJECTS = re.compile(r"[\s,\[\]\ufeff`]*")
 
 # Not strict, as people leave raw tabs in their strings.
 _decoder = json.JSONDecoder(strict=False)
@@ -32,15 +27,8 @@ def parse(text: str) -> Any:
 
 
 def check_structure(text: str) -> None:
-    if len(text) <= MOST_VALUES and text.count("[") + text.count("{") <= DEEPEST:
-        return
-    bare, strings = STRING.subn("", text, 2 * MOST_VALUES)
-    too_many = strings == 2 * MOST_VALUES or bare.count(",") >= MOST_VALUES
-    brackets = NO_BRACKET.sub("", bare[: 2 * MOST_VALUES] if too_many else bare)
-    if max(accumulate(map(STEPS.__getitem__, brackets[: 2 * MOST_VALUES])), default=0) > DEEPEST:
-        raise PastLimit(TOO_DEEP)
-    if too_many or len(brackets) > 2 * MOST_VALUES:
-        raise PastLimit(TOO_MANY)
+    if excess := excess_of_json(text):
+        raise PastLimit(excess)
 
 
 def objects(pieces: Iterator[str], line: int) -> Iterator[tuple[int, Any]]:
@@ -79,7 +67,8 @@ class _Object:
         at = start
         while at < len(piece) and not self.is_whole:
             if self._in_string:
-                at = _end(REST_OF_STRING, piece, at) + 1
+                # An embedded picture fills many pieces, and a search is far quicker than the pattern.
+                at = (_end(REST_OF_STRING, piece, at) if piece.find('"', at) >= 0 else len(piece)) + 1
                 self._in_string = at > len(piece)
             elif found := TO_BRACKETS.match(piece, at):
                 opening, closing, quote = found.groups("")

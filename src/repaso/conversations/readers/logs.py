@@ -13,10 +13,10 @@ import msgspec
 from msgspec import Raw, Struct
 
 from repaso.conversations.intake import BadLine, BadLines, Intake
-from repaso.conversations.limits import LONGEST_LINE, MOST_VALUES, TOO_LONG
 from repaso.conversations.readers.json_text import check_structure, parse
 from repaso.conversations.readers.packed import opened
 from repaso.conversations.readers.records import PastLimit
+from repaso.limits import LONGEST_LINE, MOST_VALUES, TOO_LONG
 from repaso.words import readable
 
 Record = TypeVar("Record")

@@ -10,13 +10,13 @@ from typing import Any
 from msgspec import Struct
 
 from repaso.conversations.intake import BadLine, Intake, shown
-from repaso.conversations.limits import LONGEST_LINE, TOO_LONG
 from repaso.conversations.readers import pi_entries
 from repaso.conversations.readers.databases import Guest, is_database, read_changed, table_names, visiting
 from repaso.conversations.readers.json_files import document, values, values_in
 from repaso.conversations.readers.json_text import parse
 from repaso.conversations.readers.packed import unpacked
 from repaso.conversations.readers.records import BadFile, PastLimit, noting, shaped
+from repaso.limits import LONGEST_LINE, TOO_LONG
 
 DATABASE = "openclaw-agent.sqlite"
 EVENTS, REWRITES = "transcript_events", "transcript_rewrite_watermarks"

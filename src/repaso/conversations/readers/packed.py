@@ -9,8 +9,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any
 
-from repaso.conversations.limits import room_to_unpack
 from repaso.conversations.readers.records import BadFile, PastLimit
+from repaso.limits import room_to_unpack
 
 ZSTANDARD = b"\x28\xb5\x2f\xfd"
 CONVERSATIONS = re.compile(r"(?:.*/)?conversations(?:-\d+)?\.json")

@@ -44,6 +44,8 @@ CONTEXT = re.compile(
     re.MULTILINE,
 )
 QUOTE = re.compile(r"^\[(?:Replying to|Quoting) (?s:.*?)(?:^\[/(?:Replying|Quoting)\]|\Z)", re.MULTILINE)
+# The person sent it on, and somebody else wrote it. Later versions say so in a heading of the context.
+FORWARDED, FORWARDED_CONTEXT = "[Forwarded from ", "Forwarded message context"
 NOTICES = re.compile(
     r"^\[(?:message_id:|media attached)[^\n]*\]$|^To send an image back, prefer the message tool.*", re.MULTILINE
 )
@@ -79,7 +81,9 @@ def _one(text: str) -> str | None:
     for opening, closing in ELEMENTS.items():
         text = without_elements(text, opening, closing)
     text = TRAILING_CONTEXT.split(text.rpartition(AFTER_HISTORY)[2], maxsplit=1)[0]
-    text = NOTICES.sub("", QUOTE.sub("", CONTEXT.sub("", text)))
+    if any(block.startswith(FORWARDED_CONTEXT) for block in CONTEXT.findall(text)):
+        return ""
+    text = NOTICES.sub("", QUOTE.sub("", CONTEXT.sub("", text))).partition(FORWARDED)[0]
     for prefix in (SYSTEM_LINES, ENVELOPE, SYSTEM_LINES, ENVELOPE):
         text = text[found.end() :] if (found := prefix.match(text)) else text
     return None if text.startswith(AUTOMATIC) else text.strip()
