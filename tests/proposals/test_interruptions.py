@@ -16,7 +16,7 @@ from repaso.memory.repository import GitRepository
 from repaso.memory.store import Store
 
 OLD, NEW, FACT = "notes/old.md", "notes/new.md", "Deploys go out on Fridays."
-EFFECTS = [(Store, "write"), (Store, "link"), (GitRepository, "_git")]
+EFFECTS = [(Store, "write"), (Store, "link"), (GitRepository, "run")]
 
 
 class Stopped(BaseException):

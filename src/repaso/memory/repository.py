@@ -2,21 +2,20 @@
 
 import os
 import signal
-import time
-from collections.abc import Collection, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Collection, Mapping
+from contextlib import suppress
 from pathlib import Path
 from subprocess import PIPE, Popen, TimeoutExpired
 from typing import Any
 
 from repaso.errors import RepasoError
 from repaso.files import tidy_path
-from repaso.state.database import Database, keep_fact, recall_fact
+from repaso.memory.git_locks import OwnLocks
+from repaso.state.database import Database
 
 TIMEOUT_SECONDS = 60
 REMOTE_SECONDS = 120
-# Git takes its locks within moments of starting; one that is younger than that belongs to someone else.
-LOCKING_SECONDS = 5
+GRACE_SECONDS = 5
 _IN_PROGRESS = {
     "index.lock": "Git is busy there (.git/index.lock). If no Git program is running, delete that file",
     "rebase-merge": "a rebase is in progress there. Finish or abort it",
@@ -32,6 +31,8 @@ _CONFIG = (
     "gc.autoDetach=false",
     "core.fsmonitor=false",
     "core.safecrlf=false",
+    # By default Git flushes no new object, and a power cut can leave the branch at an empty one.
+    "core.fsync=added,reference",
 )
 _ENVIRONMENT = {
     "GIT_AUTHOR_NAME": "repaso",
@@ -79,14 +80,14 @@ class GitRepository(Repository):
 
     def create(self) -> None:
         self._root.mkdir(parents=True, exist_ok=True, mode=0o700)
-        self._clear_own_locks()
         # An interrupted `git init` leaves a folder without `objects`, and is safe to repeat.
         if not (self._root / ".git").is_file() and not (self._root / ".git/objects").is_dir():
-            with self._recorded():
-                self._git("init", "--quiet", config=("init.defaultBranch=main",))
+            self.git_folder().mkdir(exist_ok=True)
+            self._own_locks().clear()
+            self.change("init", "--quiet", config=("init.defaultBranch=main",))
 
     def obstacle(self) -> str:
-        self._clear_own_locks()
+        self._own_locks().clear()
         folder = self.git_folder()
         found = next((why for name, why in _IN_PROGRESS.items() if (folder / name).exists()), "")
         return found and f"Changes to {tidy_path(self._root)} are on hold: {found}. They are made by the next run."
@@ -104,60 +105,39 @@ class GitRepository(Repository):
     def commit(self, paths: Collection[str], message: str, when: str) -> None:
         names = sorted(paths)
         for start in range(0, len(names), _PATHS_PER_COMMAND):
-            with self._recorded():
-                self._git("update-index", "--add", "--remove", "--", *names[start : start + _PATHS_PER_COMMAND])
+            self.change("update-index", "--add", "--remove", "--", *names[start : start + _PATHS_PER_COMMAND])
         # A file that was staged and then changed back has only now turned out to hold nothing to commit.
         if not names or not (names := sorted(self.changed().keys() & names)):
             return
-        listing = self.git_folder() / "repaso-paths"
-        listing.write_bytes(b"\0".join(map(os.fsencode, names)))
-        try:
-            with self._recorded():
-                from_file = (f"--pathspec-from-file={listing}", "--pathspec-file-nul")
-                self._git("commit", "--quiet", "--only", f"--date={when}", "--message", message, *from_file)
-        finally:
-            listing.unlink()
+        from_input = ("--pathspec-from-file=-", "--pathspec-file-nul")
+        listing = b"\0".join(map(os.fsencode, names))
+        self.change("commit", "--quiet", "--only", f"--date={when}", "--message", message, *from_input, feed=listing)
 
     def git_folder(self) -> Path:
         usual = self._root / ".git"
         return Path(self._git("rev-parse", "--absolute-git-dir")) if usual.is_file() else usual
 
-    @contextmanager
-    def _recorded(self) -> Iterator[None]:
-        """Notes when a command that takes locks began. The note outlives only a run that was killed."""
-        keep_fact(self._db, self._began, str(time.time()))
-        try:
-            yield
-        except RepasoError:
-            keep_fact(self._db, self._began, None)
-            raise
-        keep_fact(self._db, self._began, None)
+    def _own_locks(self) -> OwnLocks:
+        return OwnLocks(self.git_folder(), self._db, self._began)
 
-    def _clear_own_locks(self) -> None:
-        if (began := recall_fact(self._db, self._began)) is None:
-            return
-        folder = self.git_folder()
-        locks = [*folder.glob("*.lock"), *folder.glob("refs/heads/**/*.lock"), *folder.glob("refs/remotes/**/*.lock")]
-        if locks:
-            time.sleep(1)  # The killed run's Git may have lived on, and be about to finish.
-        for lock in locks:
-            within = REMOTE_SECONDS if lock.is_relative_to(folder / "refs/remotes") else LOCKING_SECONDS
-            if lock.exists() and -1 <= lock.stat().st_mtime - float(began) <= within:
-                lock.unlink(missing_ok=True)
-        keep_fact(self._db, self._began, None)
+    def _git(self, *arguments: str) -> str:
+        return os.fsdecode(self.run(*arguments)).removesuffix("\n")
 
-    def _git(self, *arguments: str, config: tuple[str, ...] = ()) -> str:
-        return os.fsdecode(self.run(*arguments, config=config)).removesuffix("\n")
-
-    def change(self, *arguments: str, feed: bytes = b"") -> None:
+    def change(self, *arguments: str, **options: Any) -> None:
         """For a command that takes locks."""
-        with self._recorded():
-            self.run(*arguments, feed=feed)
+        locks = self._own_locks()
+        try:
+            with locks.taking() as alive:
+                # What a remote's command starts, such as a cache of credentials, may live on for hours.
+                self.run(*arguments, inheriting=() if options.get("detached") else (alive,), **options)
+        except GitFailed as failure:
+            locks.clear() if failure.status < 0 else locks.given_back()
+            raise
+        locks.given_back()
 
     def reach(self, *arguments: str, config: tuple[str, ...], environment: Mapping[str, str]) -> None:
         """For a command that talks to a remote. It gets no terminal, so that ssh cannot ask anything."""
-        with self._recorded():
-            self.run(*arguments, config=config, environment=environment, detached=True)
+        self.change(*arguments, config=config, environment=environment, detached=True)
 
     def run(
         self,
@@ -166,6 +146,7 @@ class GitRepository(Repository):
         feed: bytes = b"",
         environment: Mapping[str, str] | None = None,
         detached: bool = False,
+        inheriting: tuple[int, ...] = (),
     ) -> bytes:
         try:
             import git
@@ -181,7 +162,7 @@ class GitRepository(Repository):
             REMOTE_SECONDS if detached else TIMEOUT_SECONDS,
         )
         running: Any = git.Git(self._root).execute(
-            command, istream=PIPE, as_process=True, env=variables, start_new_session=detached
+            command, istream=PIPE, as_process=True, env=variables, start_new_session=detached, pass_fds=inheriting
         )
         with running.proc as process:
             try:
@@ -192,7 +173,8 @@ class GitRepository(Repository):
                 if process.returncode is None:
                     _stop(process, with_children=detached)
         if process.returncode:
-            raise GitFailed(arguments[0], self._root, process.returncode, errors.decode(errors="replace").strip())
+            said = errors.decode(errors="replace").strip() or f"it ended with status {process.returncode}"
+            raise GitFailed(arguments[0], self._root, process.returncode, said)
         return bytes(output)
 
 
@@ -201,4 +183,4 @@ def _stop(process: Popen[bytes], with_children: bool) -> None:
     for number in (signal.SIGTERM, signal.SIGKILL):
         with suppress(ProcessLookupError, PermissionError, TimeoutExpired):
             os.killpg(process.pid, number) if with_children else process.send_signal(number)
-            process.wait(LOCKING_SECONDS)
+            process.wait(GRACE_SECONDS)

@@ -4,24 +4,47 @@ import errno
 import os
 import stat
 from collections.abc import Callable, Sequence
+from contextlib import suppress
+from types import EllipsisType
 from typing import TYPE_CHECKING
 
-from repaso.files import tidy_path, write_atomically
+from repaso.errors import RepasoError
+from repaso.files import TEMPORARY, tidy_path, write_atomically
 from repaso.memory import adopted
 from repaso.memory.layout import Role
 from repaso.memory.layouts import home_layout
 from repaso.memory.layouts.base import Layout
 from repaso.memory.paths import Paths, Unusable
-from repaso.memory.repository import Repository
+from repaso.memory.repository import GitFailed, Repository
+from repaso.memory.swapping import swap
+from repaso.words import squash
 
 if TYPE_CHECKING:
     from repaso.settings import Settings
 
-__all__ = ["Rehearsal", "Store", "Unusable", "open_store", "to_bytes", "to_text"]
+__all__ = ["Blocked", "Changed", "OutOfReach", "Rehearsal", "Store", "Unusable", "open_store", "to_bytes", "to_text"]
 
 NOTE_BYTES = 2_000_000
-# Unlike a full disk, these come from the one path and will not pass with time.
-_PATH_ERRORS = (errno.EACCES, errno.EPERM, errno.EEXIST, errno.ENOTDIR, errno.EISDIR, errno.ENAMETOOLONG, errno.EILSEQ)
+# Unlike a full disk or a read-only folder, these come from the one path and will not pass with time.
+_PATH_ERRORS = (errno.EEXIST, errno.ENOTDIR, errno.EISDIR, errno.ENAMETOOLONG, errno.EILSEQ)
+Expected = str | EllipsisType | None
+
+
+class Blocked(RepasoError):
+    """A write that cannot be made just now, through no fault of the change."""
+
+    def __init__(self, path: str, why: str) -> None:
+        super().__init__(why)
+        self.path = path
+
+
+class Changed(Blocked):
+    def __init__(self, path: str) -> None:
+        super().__init__(path, f"another program keeps changing {tidy_path(path)}, or has it open for writing")
+
+
+class OutOfReach(Unusable):
+    """There is no telling what the file holds."""
 
 
 def to_bytes(text: str) -> bytes:
@@ -30,6 +53,11 @@ def to_bytes(text: str) -> bytes:
 
 def to_text(content: bytes) -> str:
     return content.decode("utf-8", "surrogateescape")
+
+
+def on_hold(layout: Layout, why: object) -> str:
+    cause = squash(str(why)).removesuffix(".")
+    return f"Changes to {tidy_path(layout.root)} are on hold: {cause}. They are made by the next run."
 
 
 class Store(Paths):
@@ -45,13 +73,24 @@ class Store(Paths):
 
     def obstacle(self, layout: Layout) -> str:
         """Why nothing may be written there just now, if anything."""
-        why = layout.obstacle()
-        held = why and f"Changes to {tidy_path(layout.root)} are on hold: {why}. They are made by the next run."
-        return held or self.repository_of(layout).obstacle()
+        try:
+            why = layout.obstacle()
+            return on_hold(layout, why) if why else self.repository_of(layout).obstacle()
+        except (OSError, GitFailed) as error:
+            if layout.is_home:
+                raise
+            return on_hold(layout, error)
+
+    def obstacle_outside(self, paths: Sequence[str]) -> str:
+        """The same for the stores of these paths, other than the memory home."""
+        if away := [one for one in self.away for path in paths if path.startswith(one.prefix)]:
+            return f"Changes to {tidy_path(away[0].root)} are on hold: it is not there. They are made once it is back."
+        stores = {self.layout(path) for path in paths if self.is_known(path)} - {self.home}
+        return next(filter(None, map(self.obstacle, stores)), "")
 
     def read(self, path: str) -> str | None:
         if not self.is_known(path):
-            raise Unusable(f"{tidy_path(path)} is in no folder that repaso looks after just now.")
+            raise OutOfReach(f"{tidy_path(path)} is in no folder that repaso looks after just now.")
         file = self.root / path
         try:
             status = file.stat()
@@ -63,7 +102,7 @@ class Store(Paths):
         except FileNotFoundError:
             return None
         except OSError as error:
-            raise Unusable(f"{path} cannot be read: {error.strerror}.") from None
+            raise OutOfReach(f"{path} cannot be read: {error.strerror}.") from None
         if b"\0" in content:
             raise Unusable(f"{path} is not UTF-8 text. Save it again as UTF-8.")
         return to_text(content)
@@ -76,18 +115,26 @@ class Store(Paths):
         file = self.root / path
         return stat.S_IMODE(file.stat().st_mode) if file.exists() else None
 
-    def write(self, path: str, text: str | None, mode: int | None = None) -> None:
-        """None deletes the file. `mode` is for a file that is not there yet."""
-        file = self.root / path
+    def write(self, path: str, text: str | None, mode: int | None = None, over: Expected = ...) -> None:
+        """None is no file. `mode` is for a new one. With `over`, it raises Changed unless the file holds that."""
+        file, content = self.root / path, None if text is None else to_bytes(text)
         try:
-            if text is None:
+            if not isinstance(over, EllipsisType):
+                if not swap(file, None if over is None else to_bytes(over), content, mode or 0o666):
+                    raise Changed(path)
+            elif content is None:
                 file.unlink(missing_ok=True)
             else:
-                write_atomically(file, to_bytes(text), mode or 0o666)
+                write_atomically(file, content, mode or 0o666)
         except OSError as error:
-            if error.errno not in _PATH_ERRORS:
-                raise
-            raise Unusable(f"{path} cannot be written: {error.strerror}.") from None
+            if error.errno in _PATH_ERRORS:
+                raise Unusable(f"{path} cannot be written: {error.strerror}.") from None
+            raise Blocked(path, f"{tidy_path(path)} cannot be written: {error.strerror}.") from None
+
+    def sweep(self, path: str) -> None:
+        """Removes what an interrupted write has left beside it."""
+        with suppress(OSError):
+            (self.root / path).with_name(TEMPORARY).unlink()
 
     def link(self, path: str, target: str) -> None:
         temporary = (self.root / path).with_name(".repaso.link")
@@ -109,8 +156,11 @@ class Rehearsal(Store):
     def exists(self, path: str) -> bool:
         return self._written[path] is not None if path in self._written else super().exists(path)
 
-    def write(self, path: str, text: str | None, mode: int | None = None) -> None:
+    def write(self, path: str, text: str | None, mode: int | None = None, over: Expected = ...) -> None:
         self._written[path] = text
+
+    def sweep(self, path: str) -> None:
+        return None
 
     def link(self, path: str, target: str) -> None:
         self._written[path] = None

@@ -8,9 +8,10 @@ from repaso.files import tidy_path
 from repaso.memory.draft import Step
 from repaso.memory.layout import Role
 from repaso.memory.layouts.base import Layout
-from repaso.memory.store import Unusable
+from repaso.memory.repository import GitFailed
+from repaso.memory.store import Unusable, on_hold
 from repaso.proposals.diffs import line_counts
-from repaso.proposals.history import net_steps
+from repaso.proposals.history import Write, net_steps
 from repaso.proposals.log import Cycle
 from repaso.proposals.workspace import Workspace
 from repaso.redaction import find_secrets
@@ -50,18 +51,33 @@ class Committer:
             self._store.repository.commit(paths, message, self._ws.clock.stamp())
         keep_fact(self._ws.db, _BEING_COMMITTED, None)
 
-    def commit(self) -> str:
-        """Returns why a store's commit has to wait, if one has."""
-        by_store: dict[Layout, list[Step]] = {}
-        for step in net_steps(self._ws.history.steps(self._cycle.id)):
-            by_store.setdefault(self._store.layout(step.path), []).append(step)
-        held = ""
-        for layout, steps in by_store.items():
-            if layout.is_home or not (obstacle := self._store.obstacle(layout)):
-                self._commit_in(layout, {layout.inside(step.path): step for step in steps})
+    def commit(self, is_last: bool) -> list[str]:
+        """Returns why a store's commit has to wait, for each that has."""
+        # A cycle that is held comes back for days, and must not take the edits made since for its own.
+        fact = f"committed {self._cycle.id}"
+        committed, holds = set(json.loads(recall_fact(self._ws.db, fact) or "[]")), []
+        by_store: dict[Layout, list[Write]] = {}
+        for write in self._ws.history.writes_made(self._cycle.id):
+            if write.position not in committed:
+                by_store.setdefault(self._store.layout(write.step.path), []).append(write)
+        for layout, writes in by_store.items():
+            if hold := self._try_in(layout, net_steps(write.step for write in writes)):
+                holds.append(hold)
             else:
-                held = obstacle
-        return held
+                committed.update(write.position for write in writes)
+        keep_fact(self._ws.db, fact, None if is_last and not holds else json.dumps(sorted(committed)))
+        return holds
+
+    def _try_in(self, layout: Layout, steps: list[Step]) -> str:
+        if obstacle := self._store.obstacle_outside([step.path for step in steps]):
+            return obstacle
+        try:
+            self._commit_in(layout, {layout.inside(step.path): step for step in steps})
+        except (OSError, GitFailed) as error:
+            if layout.is_home:
+                raise
+            return on_hold(layout, error)
+        return ""
 
     def _commit_in(self, layout: Layout, steps: dict[str, Step]) -> None:
         """The message comes from the real diff, and names files and counts, never what memory says."""

@@ -55,7 +55,9 @@ def reject(ws: Workspace, ids: Sequence[str]) -> Cycle:
     for record in records:
         if record.status is Status.APPLIED:
             raise RepasoError(f"{record.id} is applied already. To take it back: repaso undo {record.id}")
-        if record.status is not Status.QUEUED:
+        # One that is held up by a folder that is to stay read-only would otherwise wait for ever.
+        is_held = record.status is Status.DEFERRED and not ws.history.last_write(record.id)[0]
+        if record.status is not Status.QUEUED and not is_held:
             raise RepasoError(f"{record.id} is not waiting for you; it is {record.status}. See: repaso review")
     with transaction(ws.db):
         cycle = _begin(ws, "reject")
@@ -63,6 +65,9 @@ def reject(ws: Workspace, ids: Sequence[str]) -> Cycle:
             record.settle(Status.REJECTED, "You rejected it.")
             ws.ledger.save(cycle.id, record)
             ws.ledger.dismiss(record.id, ws.clock.stamp())
+            held = "SELECT cycle FROM events WHERE item = ? AND status = 'deferred'"
+            for (holding,) in ws.db.execute(held, (record.id,)).fetchall():
+                ws.ledger.note_event(holding, record.id, record.status, record.verdict)
     return cycle
 
 

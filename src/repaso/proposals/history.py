@@ -39,6 +39,15 @@ class History:
         for row in self._db.execute(query, (path, before)).fetchall():
             yield Write(row["seq"], row["item"], self._step(row))
 
+    def writes_made(self, cycle: str) -> list[Write]:
+        """Without those that are only on record so far."""
+        rows = self._db.execute(
+            """SELECT changes.* FROM changes JOIN events USING (cycle, item)
+               WHERE cycle = ? AND status != 'deferred' ORDER BY changes.seq""",
+            (cycle,),
+        )
+        return [Write(row["seq"], row["item"], self._step(row)) for row in rows.fetchall()]
+
     def paths(self, cycle: str) -> set[str]:
         return {row[0] for row in self._db.execute("SELECT path FROM changes WHERE cycle = ?", (cycle,))}
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from repaso.clock import Clock, week_of
-from repaso.state.database import Database
+from repaso.state.database import Database, keep_fact, recall_fact
 
 Phase = Literal["asking", "applying", "closed"]
 CycleStatus = Literal["waiting", "done", "failed"]
@@ -45,6 +45,13 @@ class Log:
             "UPDATE cycles SET phase = :phase, status = :status, problem = :problem, week = :week WHERE id = :id",
             vars(cycle),
         )
+
+    def hold(self, cycle: Cycle, why: str) -> None:
+        """Why some of its writes or commits wait. Empty once none does."""
+        keep_fact(self._db, f"held {cycle.id}", why or None)
+
+    def why_held(self, cycle: Cycle) -> str:
+        return recall_fact(self._db, f"held {cycle.id}") or ""
 
     def discard(self, cycle: Cycle) -> None:
         """For a cycle that turned out to have nothing to do."""

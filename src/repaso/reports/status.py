@@ -138,6 +138,6 @@ def _unfinished(ws: Workspace) -> list[str]:
     otherwise = ws.store.repository.obstacle() if cycles else ""
     return [
         f"{cycle.id} {'failed' if cycle.status == 'failed' else 'is unfinished'}: "
-        + (cycle.problem or otherwise or "It was interrupted. The next run completes it.")
+        + (cycle.problem or otherwise or ws.log.why_held(cycle) or "It was interrupted. The next run completes it.")
         for cycle in cycles
     ]

@@ -38,6 +38,7 @@ def apply(session: Session, items: list[Item]) -> None:
         if cycle.phase == "asking" and outcome.waiting and not paused:
             ws.db.execute("INSERT INTO batches VALUES (NULL, ?, ?, ?)", (cycle.id, _PROPOSAL, render(items)))
     outcome.records = {id: record for id, record in outcome.records.items() if record.cycle == cycle.id}
+    outcome.inherited.clear()
 
 
 def resume_proposals(session: Session) -> None:

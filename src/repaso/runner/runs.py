@@ -60,7 +60,7 @@ def run(session: Session, kind: str, since: date | None = None, retry: bool = Fa
         horizon = paused[kinds[0]].input
     for shallowest in kinds:
         _catch_up(session, shallowest, paused.get(shallowest), horizon)
-        if not outcome.exit_status:
+        if not (outcome.problems or outcome.postponed):
             if shallowest == "monthly" and not outcome.dry_run:
                 purge_old(session)
             covered = min(datetime.fromisoformat(horizon), ws.clock.now())

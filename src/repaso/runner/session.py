@@ -132,6 +132,7 @@ def open_session(real: Workspace, dry_run: bool = False, backend: Backend | None
         ensure_home(ws)
         for unfinished in ws.log.select("phase = 'applying'"):
             session.finish(unfinished)
+        session.outcome.inherited = set(session.outcome.records)
         if not dry_run and is_due(ws):
             session.purge()
         # In the middle of a rebase, the files are not as the person means them to be.

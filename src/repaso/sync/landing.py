@@ -55,6 +55,7 @@ def land(cycle: Cycle, ws: Workspace) -> str:
 
 def _write(record: Record, move: Move, cycle: Cycle, ws: Workspace) -> None:
     (step,) = ws.history.steps(cycle.id, record.id)
+    ws.store.sweep(step.path)
     try:
         if not is_itself(step.path, ws):
             raise Unusable(f"{step.path} now leads somewhere else.")
@@ -68,7 +69,7 @@ def _write(record: Record, move: Move, cycle: Cycle, ws: Workspace) -> None:
             now and step.after and now != step.before and already_made(step.before or "", step.after, now)
         ):
             step = step if now == step.before else _around_an_edit(step, now, record, cycle, ws)
-            ws.store.write(step.path, step.after, step.mode)
+            ws.store.write(step.path, step.after, step.mode, over=now)
         record.settle(Status.APPLIED)
     ws.ledger.save(cycle.id, record)
 
