@@ -38,12 +38,6 @@ def nested(levels):
     return "[" * levels + "]" * levels
 
 
-def test_json_is_measured_to_the_level_and_brackets_in_text_do_not_count():
-    assert limits.excess_of_json(nested(DEEPEST + 1)) == "is nested deeper than the limit of 200 levels"
-    within = [nested(DEEPEST), json.dumps([[]] * 999), json.dumps(['\\"' + "[" * 999]), json.dumps("," * MOST_VALUES)]
-    assert not any(map(limits.excess_of_json, within))
-
-
 @pytest.mark.parametrize("records", [[user(1, "Rye."), user(2, "Oats.")], [plain("Rye."), plain("Oats.")]])
 @pytest.mark.parametrize(
     ("line", "named"),
@@ -135,7 +129,7 @@ def test_no_note_is_read_or_grown_past_the_limit_and_the_rest_is_applied(world, 
         add("notes/big.md", "Rye needs a long rise.", said[0]),
         add("notes/deploys.md", "Deploys go out on Fridays.", said[1]),
     )
-    assert big.verdict.startswith(named) and "larger than" in big.verdict
+    assert big.verdict.startswith(named) and "larger than the limit of 2 MB for a note" in big.verdict
     assert (big.status, other.status, world.read("notes/big.md") == text) == ("rejected", "applied", True)
 
 

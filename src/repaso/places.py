@@ -6,6 +6,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from repaso.limits import LARGEST_NOTE
+
 # Set for the daemon's runs while the settings file is broken. They then get its last good settings as JSON.
 SETTINGS_ON_STDIN = "REPASO_STDIN_HAS_SETTINGS"
 # In the state folder, from when the database is found damaged until it is sound again.
@@ -62,7 +64,7 @@ def _setting(name: str, text: str) -> Path | None:
     return path if (path := expanded(given)).is_absolute() else None
 
 
-def read_text(path: Path, most_bytes: int = 2_000_000) -> str:
+def read_text(path: Path, most_bytes: int = LARGEST_NOTE) -> str:
     """For files that are only ever read: empty for whatever is no text file of a sane size."""
     with suppress(OSError, ValueError):
         if path.is_file() and path.stat().st_size <= most_bytes:

@@ -91,7 +91,7 @@ def test_a_tick_made_while_a_cycle_runs_survives_the_rewrite(world, waiting, mod
 
 
 def test_a_huge_rejected_item_does_not_make_ticks_unreadable(world, waiting):
-    world.apply(add("notes/a.md", "Invented.", reason="." * 2_000_000))
+    world.apply(*(add(f"notes/{name}.md", "Invented.", reason="." * 450_000) for name in "abcde"))
     world.write(PAGE, ticked(world))
     world.do(runner.decide)
     assert status(world, waiting) == "applied"

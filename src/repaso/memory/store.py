@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from repaso.errors import RepasoError
 from repaso.files import TEMPORARY, tidy_path, write_atomically
+from repaso.limits import LARGEST_NOTE, NOTE_TOO_LARGE
 from repaso.memory import adopted
 from repaso.memory.layout import Role
 from repaso.memory.layouts import home_layout
@@ -24,7 +25,6 @@ if TYPE_CHECKING:
 
 __all__ = ["Blocked", "Changed", "OutOfReach", "Rehearsal", "Store", "Unusable", "open_store", "to_bytes", "to_text"]
 
-NOTE_BYTES = 2_000_000
 # Unlike a full disk or a read-only folder, these come from the one path and will not pass with time.
 _PATH_ERRORS = (errno.EEXIST, errno.ENOTDIR, errno.EISDIR, errno.ENAMETOOLONG, errno.EILSEQ)
 Expected = str | EllipsisType | None
@@ -96,8 +96,8 @@ class Store(Paths):
             status = file.stat()
             if not stat.S_ISREG(status.st_mode):
                 raise Unusable(f"{path} is not a file.")
-            if status.st_size > NOTE_BYTES:
-                raise Unusable(f"{path} is larger than {NOTE_BYTES:,} bytes. Split it.")
+            if status.st_size > LARGEST_NOTE:
+                raise Unusable(f"{path} {NOTE_TOO_LARGE}. Split it.")
             content = file.read_bytes()
         except FileNotFoundError:
             return None

@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from repaso.clock import stamp
 from repaso.errors import RepasoError
+from repaso.limits import LARGEST_NOTE
 from repaso.memory.repository import GitFailed, GitRepository
-from repaso.memory.store import NOTE_BYTES, to_bytes, to_text
+from repaso.memory.store import to_bytes, to_text
 
 PLAIN, EXECUTABLE = "100644", "100755"
 
@@ -90,7 +91,7 @@ class Graph:
                 facts, _, path = line.partition("\t")
                 mode, _, id, size = facts.split()
                 self._trees[commit][path] = Entry(mode, id)
-                if size.isdecimal() and int(size) > NOTE_BYTES:
+                if size.isdecimal() and int(size) > LARGEST_NOTE:
                     self._texts[id] = None
         return self._trees[commit]
 
