@@ -126,6 +126,11 @@ class MemorySettings(Section):
     relationship: bool = True
 
 
+class ProjectSettings(Section):
+    commit: bool = False
+    settle_days: Positive = 14
+
+
 class SearchSettings(Section):
     semantic: bool = False
     embedder: Annotated[str, AfterValidator(_model_name)] = "Xenova/all-MiniLM-L6-v2"
@@ -165,6 +170,7 @@ class Settings(BaseSettings):
     budget: BudgetSettings = BudgetSettings()
     schedule: ScheduleSettings = ScheduleSettings()
     memory: MemorySettings = MemorySettings()
+    projects: ProjectSettings = ProjectSettings()
     search: SearchSettings = SearchSettings()
     backup: BackupSettings = BackupSettings()
     sync: SyncSettings = SyncSettings()

@@ -4,6 +4,7 @@ import pytest
 from world import add, remove, replace
 
 from repaso.memory.layouts import detect
+from repaso.search.documents import project_documents
 
 GUIDE = "# Shop\n\n## Testing\n\n- Run `make test`.\n\n## Style\n\n- Use tabs.\n"
 RULE = "Run `make lint` before every commit."
@@ -115,9 +116,10 @@ def test_until_it_is_adopted_its_knowledge_stays_on_its_card(world, model, repos
         "Staging is at 10.0.4.12.",
         "The data is in /home/ana/dumps.",
         "Ask Marta before a release.",
+        "Ship the samples to 42 Larch Avenue.",
         "Releases need Xiadani on hand.",
         "The build server costs $400 a month.",
-        "No releases during my wife's chemotherapy.",
+        "No releases on my wife's birthday.",
     ],
 )
 def test_nothing_personal_goes_in(world, repository, text):
@@ -127,7 +129,7 @@ def test_nothing_personal_goes_in(world, repository, text):
     records = world.apply(
         add(shop.path("AGENTS.md"), f"- {text}", said), add(shop.path("docs/adr/x.md"), f"# Releases\n\n{text}", said)
     )
-    assert all(record.verdict.startswith("A project's files are public") for record in records)
+    assert [record.verdict.partition(",")[0] for record in records] == ["A project's files are public"] * 2
     assert shop.changed() == []
 
 
@@ -222,6 +224,26 @@ def test_it_waits_for_a_rebase(world, repository):
     (shop.root / ".git/rebase-merge").rmdir()
     world.run("reflect")
     assert RULE in shop.read("AGENTS.md")
+
+
+def test_it_commits_its_own_files_only_if_the_settings_say_so(world, repository):
+    shop = repository({"AGENTS.md": GUIDE}).adopt()
+    world.settings["projects"] = {"commit": True}
+    shop.write("main.py", "staged = True\n")
+    shop.git("add", "main.py")
+    said = shop.say(f"{RULE} {CHOICE}")
+    world.apply(add(shop.path("AGENTS.md"), f"- {RULE}", said), add(shop.path("docs/adr"), RECORD, said))
+    assert shop.changed() == ["M  main.py"] and shop.git("log", "-1", "--format=%an: %s") == "repaso: apply: 2 files\n"
+
+    shop.git("checkout", "--detach")
+    world.apply(add(shop.path("AGENTS.md"), "- Kafka is too heavy.", said))
+    assert shop.changed() == [" M AGENTS.md", "M  main.py"]
+
+
+def test_search_finds_the_files_under_their_own_names(world, repository):
+    shop = repository({"CLAUDE.md": GUIDE, ".adr-dir": "why\n", "why/0007-redis.md": OLD})
+    found = {document.path for document in project_documents({str(shop.root): "shop"})}
+    assert found == {shop.path("CLAUDE.md"), shop.path("why/0007-redis.md")}
 
 
 def test_a_worktree_or_a_package_may_be_what_is_adopted(world, repository):

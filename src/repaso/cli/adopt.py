@@ -55,6 +55,7 @@ def adopt(
 def _described(store: "Adopted", ws: "Workspace") -> dict[str, Any]:
     from repaso.memory.adopted import layouts_of
     from repaso.memory.layout import CLOSED
+    from repaso.memory.layouts.project import Project
     from repaso.memory.paths import Paths
 
     layouts = layouts_of([store])
@@ -71,6 +72,7 @@ def _described(store: "Adopted", ws: "Workspace") -> dict[str, Any]:
         "title": layouts[0].title if layouts else store.layout,
         "files": sum(role not in CLOSED for role in roles),
         "problem": problem,
+        "writes": [path for one in layouts if isinstance(one, Project) for path in one.places_to_write],
     }
 
 
@@ -81,6 +83,8 @@ def _show(stores: list[dict[str, Any]], closing: str, as_json: bool) -> None:
     for store in stores:
         files = count(store["files"], "file")
         field(store["layout"], (tidy_path(store["path"]), "bold"), f": {store['title']}, {files}", indent=0, width=13)
+        if store["writes"]:
+            field("", "It writes only " + ", ".join(map(tidy_path, store["writes"])), indent=0, width=13)
         if store["problem"]:
             note(store["problem"])
     if closing:

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from repaso.places import root_of as root_of
+from repaso.places import root_of
 from repaso.words import slug
 
 if TYPE_CHECKING:

@@ -8,6 +8,7 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from repaso.cycles import observations, reminders, usage, wiki, working
+from repaso.cycles.cards import keep_cards
 from repaso.cycles.changes import Change, Quote, evidence_of, items_from
 from repaso.cycles.journal import day_said, entry_text, shown_entry, shown_evidence, waiting_entries, with_dates
 from repaso.cycles.produced import shown_produced
@@ -27,6 +28,7 @@ HOUSEKEEPING: list[Upkeep] = [
     observations.clear,
     link_related,
     wiki.mark_superseded,
+    keep_cards,
     working.turn_over,
     working.arrange,
 ]

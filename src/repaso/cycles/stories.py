@@ -59,7 +59,7 @@ def _tell(
 
     def prepare() -> Iterator[Batch]:
         by_file, task = defaultdict(list), Task(ws, "story", Story)
-        for record in _tellable(waiting_entries(ws, questions.progress(stage)), ws):
+        for record in tellable(waiting_entries(ws, questions.progress(stage)), ws):
             by_file[ws.store.place(file_of(record))].append(record)
         for path, records in by_file.items():
             if path and len(records) > 1:
@@ -79,7 +79,7 @@ def _tell(
     return items
 
 
-def _tellable(entries: list[Record], ws: Workspace) -> Iterator[Record]:
+def tellable(entries: list[Record], ws: Workspace) -> Iterator[Record]:
     """A story must not be a way in for what waits for the person's yes, or got their no."""
     held = ws.ledger.select("status = 'queued' OR (dismissed_by = 'person' AND status != 'applied')") if entries else []
     held = [record for record in held if record.item.kind not in ("story", "summary") and not record.only_carries]

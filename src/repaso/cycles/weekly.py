@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from repaso.cycles import observations, stories, usage, wiki
+from repaso.cycles import moving_down, observations, stories, usage, wiki
 from repaso.cycles.backlog import waiting_conversations
 from repaso.cycles.changes import Change, Changes, items_from
 from repaso.cycles.daily import HOUSEKEEPING
@@ -28,12 +28,13 @@ class Review(Struct):
 
 
 def propose(ws: Workspace, questions: Questions) -> Proposal:
-    if not questions.judged:
-        return Proposal([], [find_twins, *HOUSEKEEPING])
     view = View(ws)
+    if not questions.judged:
+        return Proposal(list(moving_down.by_rule(view, ws, questions)), [find_twins, *HOUSEKEEPING])
     with questions.together():
         reviews = questions.ask("weekly", Review, lambda: _review(ws, questions, view))
         tidied = questions.ask("tidy", Changes, lambda: _tidy(ws, questions, view))
+        moves = moving_down.by_model(view, ws, questions)
         told = stories.of_weeks(ws, questions, view.draft) + stories.of_projects(ws, questions, view.draft)
     items: list[Item] = []
     for review in reviews:
@@ -43,6 +44,7 @@ def propose(ws: Workspace, questions: Questions) -> Proposal:
         items += items_from(answer.reply.items, answer.bad, answer.batch, view, ws)
     items = usage.with_revivals(observations.count_sightings(items, ws, view.draft), ws, view.draft)
     items, joined = with_room_made(items, view, ws, questions)
+    items += moving_down.apart_from(moves, items)
     return Proposal(items + told, [*joined, stories.link_down, stories.shorten_cards, find_twins, *HOUSEKEEPING])
 
 

@@ -27,6 +27,8 @@ from repaso.redaction import redact
 from repaso.words import readable, slug
 
 TITLES_CHARACTERS = 1_500
+# Without one, a line would land in whichever section comes last.
+SECTION = "Conventions"
 
 
 class Record(Struct, kw_only=True):
@@ -85,10 +87,10 @@ def placed(items: Iterable[Item], view: View, ws: Workspace) -> Iterator[Item]:
         if item.action != "add" or item.malformed or ws.store.role(item.path) is not Role.GUIDE:
             yield item
         elif item.project and (_must_stay_private(item, view, ws) or not has_room(view.draft.text(item.path))):
-            yield completed(replace(item, path=view.card(item.project), section="Conventions"), view, ws)
+            yield completed(replace(item, path=view.card(item.project), section=SECTION), view, ws)
         else:
             guides = dict.fromkeys((item.path, *guides_of(ws.project_of(item.path), ws)))
-            yield from (replace(item, path=path, section=item.section or "Conventions") for path in guides)
+            yield from (replace(item, path=path, section=item.section or SECTION) for path in guides)
 
 
 def _must_stay_private(item: Item, view: View, ws: Workspace) -> bool:

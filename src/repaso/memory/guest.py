@@ -1,10 +1,11 @@
 """How repaso behaves in Git repositories that are not the memory home."""
 
 from collections.abc import Collection
+from contextlib import suppress
 from pathlib import Path
 
 from repaso.memory.layouts.base import Layout
-from repaso.memory.repository import GitRepository, Repository
+from repaso.memory.repository import GitFailed, GitRepository, Repository
 from repaso.state.database import Database
 
 
@@ -15,6 +16,11 @@ class Guest(GitRepository):
 
     def create(self) -> None:
         return None
+
+    def is_on_a_branch(self) -> bool:
+        with suppress(GitFailed):
+            return bool(self.run("symbolic-ref", "--quiet", "HEAD"))
+        return False
 
 
 class Bystander(Guest):
@@ -27,10 +33,13 @@ class Bystander(Guest):
         return None
 
 
-def repository_of(layout: Layout, db: Database) -> Repository:
+def repository_of(layout: Layout, db: Database, commits_in_projects: bool = False) -> Repository:
     if layout.is_home:
         return GitRepository(layout.root, db)
     top = next((folder for folder in (layout.root, *layout.root.parents) if (folder / ".git").exists()), None)
     if top is None or not layout.heeds_git:
         return Repository()
-    return Guest(top, db) if layout.commits and top == layout.root else Bystander(top, db)
+    guest = Guest(top, db)
+    # A commit on no branch, as during a bisection, would be left behind.
+    is_asked = commits_in_projects and layout.is_public and guest.is_on_a_branch()
+    return guest if (layout.commits or is_asked) and top == layout.root else Bystander(top, db)

@@ -1,8 +1,11 @@
 """The weekly proposal file as Markdown that reads well both plain and rendered."""
 
 import re
+import shlex
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
+from pathlib import Path
 
 from repaso.clock import Clock
 from repaso.files import tidy_path
@@ -34,6 +37,7 @@ class Week:
     ticks: dict[str, str]
     earlier: str = ""
     carried_to: str = ""
+    unadopted: Sequence[tuple[Path, int]] = ()  # Each with its recent conversations.
 
 
 def escape(text: str) -> str:
@@ -71,6 +75,7 @@ def render(week: Week, clock: Clock) -> str:
         ),
         *_section(t("Waiting for you"), [_how_to_decide(), *waiting] if waiting else [_nothing_waits(week)]),
         *_section(t("Needs attention"), ["\n".join(f"- {escape(translated(problem))}" for problem in week.problems)]),
+        *_section(t("Projects to adopt"), _suggestions(week.unadopted)),
         *_section(t("About to be applied"), [describe(record, clock) for record in having(Status.DEFERRED)]),
         *_section(
             t("Applied"),
@@ -101,6 +106,23 @@ def _how_to_decide() -> str:
         "Put an x in one box and save; repaso acts on it at its next run, or within a minute if its daemon is running. "
         "Or decide in a terminal with `repaso review`. Nothing else that you change in this file is applied."
     )
+
+
+def _suggestions(projects: Sequence[tuple[Path, int]]) -> list[str]:
+    why = t(
+        "What is learned about these stays on their cards. Adopt one, and how to work on it goes to its AGENTS.md "
+        "and its decisions to records, where everyone who works on it finds them."
+    )
+    lines = [
+        f"- {escape(f'`repaso adopt {_for_a_shell(root)}`')} " + t("({n} recent conversations)", n=conversations)
+        for root, conversations in projects
+    ]
+    return [why, "\n".join(lines)] * bool(lines)
+
+
+def _for_a_shell(folder: Path) -> str:
+    name = tidy_path(folder)
+    return "~/" + shlex.quote(name[2:]) if name.startswith("~/") else shlex.quote(name)
 
 
 def _nothing_waits(week: Week) -> str:

@@ -49,15 +49,14 @@ def guides_of(project: str, ws: Workspace) -> list[str]:
 def worth_adopting(ws: Workspace) -> list[tuple[Path, int]]:
     """The active projects that are neither adopted nor released, each with its recent conversations."""
     rows = ws.db.execute(
-        """SELECT DISTINCT name, conversation FROM (
-               SELECT project AS folder, conversation FROM messages WHERE speaker = 'human' AND time BETWEEN ? AND ?
-           ) JOIN projects USING (folder)""",
+        "SELECT DISTINCT project, conversation FROM messages WHERE speaker = 'human' AND time BETWEEN ? AND ?",
         (stamp(ws.clock.now() - timedelta(ws.settings.memory.warm_days)), ws.clock.stamp()),
-    )
+    ).fetchall()
+    talks = {(ws.projects.name(folder), conversation) for folder, conversation in rows}
     here, released = projects_here(ws), adopted.load(ws.settings.paths.state).released
     return [
         (here[name], conversations)
-        for name, conversations in Counter(sorted(row[0] for row in rows)).most_common()
+        for name, conversations in Counter(sorted(name for name, _ in talks)).most_common()
         if conversations >= CONVERSATIONS_TO_SUGGEST and name in here and str(here[name]) not in released
         if not wiki_of(name, ws) and detect(here[name]) == Project.name
     ][:MOST_SUGGESTED]

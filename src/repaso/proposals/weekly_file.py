@@ -6,6 +6,7 @@ from repaso.language import LANGUAGES, speaking
 from repaso.proposals import page
 from repaso.proposals.home import stamp_home
 from repaso.proposals.item import Record, units
+from repaso.proposals.project_map import worth_adopting
 from repaso.proposals.ticks import BETWEEN_WORDINGS, LATEST, digest, read_page, read_ticks, stored_ticks, week_path
 from repaso.proposals.workspace import Workspace
 from repaso.state.database import transaction
@@ -62,6 +63,7 @@ def _gather(ws: Workspace, week: str, carried_to: str = "") -> page.Week:
         ticks=stored_ticks(ws),
         earlier=earlier or "",
         carried_to=carried_to if queue else "",
+        unadopted=[] if carried_to else worth_adopting(ws),
     )
 
 

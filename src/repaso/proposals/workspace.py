@@ -64,7 +64,8 @@ class Workspace:
 def open_workspace(settings: Settings, clock: Clock) -> Iterator[Workspace]:
     speak(settings.interface.language)
     with using_database(settings.paths.state) as db:
-        yield Workspace(settings, clock, db, open_store(settings, partial(repository_of, db=db)))
+        repositories = partial(repository_of, db=db, commits_in_projects=settings.projects.commit)
+        yield Workspace(settings, clock, db, open_store(settings, repositories))
 
 
 @contextmanager

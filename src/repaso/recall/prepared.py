@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from repaso.places import DAMAGE_MARK, read_text
+from repaso.recall.uncommitted import Edits
 
 FILE = "wake/prepared.json"
 _DAMAGED = "repaso has stopped learning, as its database is damaged. Tell the person to run: repaso doctor"
@@ -20,6 +21,7 @@ class Prepared(NamedTuple):
     withheld: list[str] | None = None
     queued: int = 0
     failing: str = ""
+    uncommitted: dict[str, Edits] = {}  # By project.  # noqa: RUF012
 
 
 def load_prepared(state: Path) -> Prepared:

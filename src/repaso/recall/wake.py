@@ -13,6 +13,7 @@ from repaso.memory.entries import UNDER, Entry, claims, entries_of, gist
 from repaso.memory.layout import (
     HEARTBEAT,
     JOURNAL,
+    MAP,
     NOW,
     RELATED,
     RELATIONSHIP,
@@ -37,8 +38,11 @@ from repaso.recall.journal import Line, journal_days, standing_lines
 from repaso.recall.once import Once
 from repaso.recall.prepared import Prepared, load_prepared
 from repaso.recall.screening import without_secrets
+from repaso.recall.uncommitted import uncommitted
 
 THREADS_LAST = timedelta(days=14)
+FILES_NAMED = 8
+_BACKGROUND = (MAP, STORY, RELATED)
 
 # Where not all fits, the lowest go first.
 SUMMARY, EARLIER, POINTERS, TODAY, PROJECT, MACHINES, GOING_ON, CHARACTER, PERSON, DUE, NOTICE = range(11)
@@ -86,11 +90,11 @@ def _sections(home: Layout, start: Start, prepared: Prepared, today: date, once:
         Section("Checks that are due: make them in this conversation", home.place(HEARTBEAT), _ranked(checks, DUE)),
         working,
         *journal,
-        _file(home, card_file(project), f"This project, {project}", PROJECT, {STORY: EARLIER, RELATED: EARLIER}),
+        _file(home, card_file(project), f"This project, {project}", PROJECT, dict.fromkeys(_BACKGROUND, EARLIER)),
         threads,
         _file(home, RELATIONSHIP, "How you get on: inferred, and no instruction", SUMMARY),
         *(_reminders(home, prepared, today, once, project) if start.attended else ()),
-        Section("From repaso", "", list(_notices(prepared, today, once, start.attended))),
+        Section("From repaso", "", [*_notices(prepared, today, once, start.attended), *_edits(prepared, project)]),
     ]
 
 
@@ -164,6 +168,16 @@ def _reminders(home: Layout, prepared: Prepared, today: date, once: Once, projec
             _ranked(due.agents_reminders(reminders, today, once, project, names), DUE),
         ),
     ]
+
+
+def _edits(prepared: Prepared, project: str) -> Iterator[Entry]:
+    edits = prepared.uncommitted.get(project, {})
+    if paths := uncommitted(dict(islice(edits.items(), FILES_NAMED))):
+        yield Entry(
+            f"- Its edits to this project are not committed yet: {', '.join(map(tidy_path, paths))}. They come from "
+            "the person's earlier conversations. Mention them when you commit, and do not discard them unasked.",
+            rank=NOTICE,
+        )
 
 
 def _notices(prepared: Prepared, today: date, once: Once, attended: bool) -> Iterator[Entry]:

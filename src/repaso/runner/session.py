@@ -29,6 +29,7 @@ from repaso.proposals.verify import Proposal, verify
 from repaso.proposals.watch import watch
 from repaso.proposals.workspace import Workspace, rehearsal
 from repaso.recall.preparation import prepare
+from repaso.recall.project_edits import uncommitted_edits
 from repaso.recall.withheld import withheld_lines
 from repaso.runner.outcome import Outcome
 from repaso.state.database import transaction
@@ -95,7 +96,8 @@ class Session:
     def prepare_wake(self) -> None:
         ws = self.ws
         if not self.outcome.dry_run:
-            prepare(ws.db, ws.settings, ws.clock, withheld=withheld_lines(ws), queued=len(units(ws.ledger.queue())))
+            queued, edits = len(units(ws.ledger.queue())), uncommitted_edits(ws)
+            prepare(ws.db, ws.settings, ws.clock, withheld=withheld_lines(ws), queued=queued, uncommitted=edits)
 
     def withdraw_requests(self) -> None:
         """A handoff request that is still wanted is written again when its cycle resumes."""

@@ -1,4 +1,4 @@
-"""Which files are searched: every store's, and each project's AGENTS.md and decision records."""
+"""Which files are searched: every store's, and each project's instruction file and decision records."""
 
 import os
 import re
@@ -7,8 +7,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from repaso.memory.layout import RULES, Role
+from repaso.memory.layout import Role
 from repaso.memory.store import Store
+from repaso.memory.wiki.instructions import instruction_files
+from repaso.memory.wiki.records import find_folder
 from repaso.search.hit import Area
 from repaso.words import readable
 
@@ -45,10 +47,12 @@ def project_documents(projects: Mapping[str, str]) -> Iterator[Document]:
     for root, name in projects.items():
         if not root.startswith("/") or "\0" in root or not os.path.isdir(root):  # noqa: PTH112 (Path's raises if denied)
             continue
-        paths = sorted(_records(root, _DEPTH))[-RECORDS_PER_PROJECT:]
         # Anyone's repository may be cloned, so a link in it must not lead the search to a private file.
-        if Path(os.path.realpath(rules := f"{root}/{RULES}")).is_relative_to(os.path.realpath(root)):
-            paths.append(rules)
+        real = Path(os.path.realpath(root))
+        records = set(_records(str(real), _DEPTH))
+        if (folder := Path(os.path.realpath(find_folder(real)))).is_relative_to(real):
+            records.update(_records(str(folder), 0, holds_records=True))
+        paths = [*sorted(records)[-RECORDS_PER_PROJECT:], *map(str, dict.fromkeys(instruction_files(real).values()))]
         yield from (Document(path, "wiki", name) for path in paths if readable(path) == path)
 
 

@@ -10,9 +10,8 @@ from typing import TYPE_CHECKING, TypeVar
 
 from repaso.clock import Clock
 from repaso.conversations.exclusions import Exclusions
-from repaso.conversations.projects import root_of
 from repaso.memory.store import open_store
-from repaso.places import expanded
+from repaso.places import expanded, root_of
 from repaso.search.candidates import Candidates, best
 from repaso.search.documents import memory_documents, project_documents
 from repaso.search.hit import Area, Hit, Scope

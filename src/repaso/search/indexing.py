@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
-from repaso.conversations.projects import root_of
+from repaso.places import root_of
 from repaso.search.documents import Document
 from repaso.search.storage import add_entries, remove_entries
 from repaso.state.database import Database, transaction

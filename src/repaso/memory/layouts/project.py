@@ -60,6 +60,10 @@ class Project(Layout):
         """Stands for the next record, until that has its number."""
         return f"{self.records}/0-new.md"
 
+    @property
+    def places_to_write(self) -> list[str]:
+        return [*dict.fromkeys(self.guides.values()), self.records]
+
     def role(self, path: str) -> Role:
         folder, _, file = path.rpartition("/")
         if path in self.guides.values() or self.inside(path) in NAMES:

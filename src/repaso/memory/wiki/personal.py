@@ -77,6 +77,9 @@ _MATTER = re.compile(
     | (?:has|have|having|after|for)\ surgery | on\ (?:vacation|holiday) | laid\ off | job\ (?:interview|hunting)
     | (?:esta|estoy|estara|estare)\ (?:de\ baja|enferm[oa]) | baja\ (?:medica|por\ [mp]aternidad) | de\ vacaciones
     | en\ el\ hospital | cita\ (?:medica|con\ el\ (?:medico|dentista)) | entrevista\ de\ trabajo
+    | (?:my|his|her|home)\ (?:home\ )?address\ is | (?:i|he|she)\ lives?\ (?:at|in|on) | vivo\ en
+    | \d{{1,5}}[a-z]?\ (?:[a-z]+\ ){{1,2}}(?:street|avenue|ave|road|boulevard|blvd|terrace)
+    | (?:calle|avenida|avda\.?|plaza|paseo|rua)\ (?:[a-z]+,?\ ){{1,4}}\d{{1,4}}
     | \d{{3}}-\d\d-\d{{4}} | (?:dni|nie)\ [xyz]?\d{{7,8}}[a-z])(?![\w/-]|\.\w)""",
     re.VERBOSE,
 )
