@@ -22,6 +22,8 @@ from repaso.memory.store import to_bytes, to_text
         ("# T\r\n", "", "# T\r\n\r\n- new\r\n"),
         ("## Qué\n- a\n\n## B\n", "que", "## Qué\n- a\n- new\n\n## B\n"),
         ("```\n## A\n```\n## A\n## B\n", "A", "```\n## A\n```\n## A\n\n- new\n\n## B\n"),
+        ("````sh\nmake", "", "````sh\nmake\n````\n\n- new\n"),
+        ("\ufeff- a\n", "", "\ufeff- a\n- new\n"),
         ("---\n# A\n---\n# A\n", "A", "---\n# A\n---\n# A\n\n- new\n"),
     ],
 )
@@ -35,6 +37,7 @@ def test_an_addition_lands_at_the_end_of_its_section(text, section, result):
         ("a \r\n \r\nb\r\nc\r\n", "a\n\nb", "x\ny", "x\r\ny\r\nc\r\n"),
         ("El\u00a0an\u0303o.", "El año", "Hoy", "Hoy."),
         ("* old\n", "old", "- new", "* new\n"),
+        ("\ufeff* old\n", "old", "- new", "\ufeff* new\n"),
         ("每周一部署", "周一", "周五", "每周五部署"),
         ("- a\n- old\n- b\n", "old", "", "- a\n- b\n"),
         ("One. Old. Two.\n", "Old.", "", "One. Two.\n"),

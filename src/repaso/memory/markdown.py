@@ -62,8 +62,12 @@ def _lookalikes(character: str) -> str:
     return re.escape(character) if apart == character else f"(?:{character}|{re.escape(apart)})"
 
 
+def _line_start(text: str, position: int) -> int:
+    return max(text.rfind("\n", 0, position) + 1, int(text.startswith("\ufeff")))
+
+
 def replace(text: str, span: Span, new: str) -> str:
-    if BULLET.fullmatch(text, text.rfind("\n", 0, span[0]) + 1, span[0]):
+    if BULLET.fullmatch(text, _line_start(text, span[0]), span[0]):
         new = without_bullet(new)
     return text[: span[0]] + _with_line_ends(new, newline_of(text)) + text[span[1] :]
 
@@ -71,7 +75,7 @@ def replace(text: str, span: Span, new: str) -> str:
 def remove(text: str, span: Span) -> str:
     """Takes the whole line, bullet and all, when nothing else stands on it."""
     start, end = span
-    line_start = max(text.rfind("\n", 0, start) + 1, int(text.startswith("\ufeff")))
+    line_start = _line_start(text, start)
     line_end = text.find("\n", end) + 1 or len(text)
     before, after = text[line_start:start], text[end:line_end]
     if after.strip() or (before.strip() and not BULLET.fullmatch(before)):
@@ -146,17 +150,27 @@ def _insert(text: str, limit: int, block: str, same_paragraph: bool = False) -> 
     """Puts the block after the last line with text before `limit`."""
     newline = newline_of(text)
     block = _with_line_ends(block, newline) + newline
+    if closer := _left_open(text[:limit]):
+        return text + newline * (not text.endswith("\n")) + closer + newline * 2 + block
     content_end = len(text[:limit].rstrip())
     if text[:content_end] in ("", "\ufeff"):
         head, tail, gap = text[:content_end], text[content_end:], ""
     else:
         cut = text.find("\n", content_end) + 1 or len(text)
         head, tail = text[:cut], text[cut:]
-        last = head[head.rfind("\n", 0, content_end) + 1 :]
+        last = head[_line_start(head, content_end) :]
         continues_list = BULLET.match(block) and (BULLET.match(last) or last.startswith("  "))
         continues = continues_list or (same_paragraph and not last.startswith("#"))
         gap = newline * (not head.endswith("\n")) + newline * (not continues)
     return head + gap + block + newline * bool(tail[:1].strip()) + tail
+
+
+def _left_open(text: str) -> str:
+    """What would close the fenced code or the comment that the text ends in. It would swallow all that is added."""
+    if not re.search("```|~~~|<!--", text):
+        return ""
+    last = _BLOCKS.parse(f"{split_header(text)[1]}\n\nprobe")[-1]
+    return last.markup if last.type == "fence" else "-->" * last.content.lstrip().startswith("<!--")
 
 
 def _with_line_ends(text: str, newline: str) -> str:
