@@ -6,6 +6,7 @@ from itertools import count
 
 import pytest
 from machines import in_step
+from world import archive
 
 from repaso.memory.repository import GitRepository
 from repaso.memory.store import Store
@@ -84,6 +85,17 @@ def test_stopped_after_any_step_the_next_sync_ends_the_same(diverged, home, tmp_
         assert not any(b"<<<<<<<" in content for content in desktop.files().values())
         desktop.sync()
         assert outcome() == expected, effects[step]
+
+
+def test_stopped_right_after_the_merge_the_next_sync_still_mends_links(pair):
+    laptop, desktop = pair
+    laptop.apply(archive(NOTE, laptop.say("Drop the deploys note.")))
+    laptop.sync()
+    desktop.write("notes/ci.md", "# CI\n\n- It runs before [deploys](deploys.md).\n")
+    with pytest.raises(Stopped), after_each_effect(lambda effect: effect.startswith("archive/") and stop()):
+        desktop.sync()
+    desktop.sync()
+    assert "(../archive/notes/deploys.md)" in desktop.read("notes/ci.md") and "ci.md" in desktop.read("MEMORY.md")
 
 
 @pytest.mark.parametrize("commits", [False, True])

@@ -1,7 +1,6 @@
 """`repaso sync`: fetch, merge, push. A push that comes second starts over."""
 
 from dataclasses import dataclass, field
-from functools import partial
 
 from repaso.errors import RepasoError, TryLater
 from repaso.memory.repository import GitRepository
@@ -107,17 +106,18 @@ class _Sync:
             forget_as_told(session)
         # What a merge brings may call for upkeep, and change this machine's card. Another round commits that.
         for _ in range(ATTEMPTS):
+            if mending.is_owed(ws):
+                session.cycle(ws.log.begin(mending.MEND, ws.clock), mending.propose, ws)
+                mending.owe(ws, None)
             commit_others(ws)
             if not (merge := exchange.merge(ws, graph, self._known, theirs, rejoining_from)):
                 return
-            received = sorted(ws.history.paths(merge.cycle.id))
-            session.finish(merge.cycle)
+            received = sorted(ws.history.paths(merge.id))
+            session.finish(merge)
             if _is_half_done(ws):
                 raise TryLater(session.outcome.postponed)
             self._synced.received, rejoining_from = sorted({*self._synced.received, *received}), None
             # A merge leaves forgotten lines out, but can bring a file that has the text in its name.
             if any(map(load_forgotten(ws.settings.paths.state).found_in, received)):
                 session.purge()
-            if merge.gone is not None:
-                session.cycle(ws.log.begin(mending.MEND, ws.clock), partial(mending.propose, merge.gone), ws)
         raise TryLater("Another program keeps changing the memory home. Nothing is lost; sync again.")

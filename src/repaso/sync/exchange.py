@@ -1,7 +1,6 @@
 """One machine's side of a sync: what it takes from the remote's last commit, and the commit that it answers with."""
 
 from contextlib import suppress
-from dataclasses import dataclass
 
 from msgspec.structs import replace
 
@@ -11,17 +10,10 @@ from repaso.proposals.log import Cycle
 from repaso.proposals.workspace import Workspace
 from repaso.state.forgotten import keep_forgotten, parse
 from repaso.state.machines import Standing, keep_standing
-from repaso.sync import arrival, cards
+from repaso.sync import arrival, cards, mending
 from repaso.sync.graph import Graph, changes
 from repaso.sync.sifting import Sieve
 from repaso.sync.trees import merge_trees
-
-
-@dataclass
-class Merge:
-    cycle: Cycle  # Recorded, and not carried out yet.
-    # Where both sides had changes: the files that went, and where to.
-    gone: dict[str, str | None] | None
 
 
 def meet(ws: Workspace, graph: Graph, known: Standing, theirs: str, base: str) -> bool:
@@ -61,9 +53,10 @@ def _is_as_it_was_left(card: str, graph: Graph, theirs: str, *earlier: str) -> b
     return False
 
 
-def merge(ws: Workspace, graph: Graph, known: Standing, theirs: str, rejoining_from: str | None = None) -> Merge | None:
-    """None if this machine's branch is as it should be. It never leaves a machine without that machine's name on it.
+def merge(ws: Workspace, graph: Graph, known: Standing, theirs: str, rejoining_from: str | None = None) -> Cycle | None:
+    """Records the merge, and writes no file yet. None if this machine's branch is as it should be.
 
+    The branch never leaves a machine without that machine's name on it.
     With `rejoining_from`, the last commit that both had, the merge leaves this machine's history behind.
     """
     ours = graph.head()
@@ -87,9 +80,9 @@ def merge(ws: Workspace, graph: Graph, known: Standing, theirs: str, rejoining_f
         new = graph.commit(ours, changes(graph.tree(ours), tree), parents, message, ws.clock.stamp())
     if new == ours:
         return None
-    cycle = arrival.begin(ws, graph, arrival.Move(ours, new), merged.files.conflicts + sieve.doubts)
     both_changed = all(
         any(not cards.CARD.fullmatch(path) for path in changes(graph.tree(side), tree)) for side in (ours, theirs)
     )
-    deleted = dict.fromkeys({*graph.tree(ours), *graph.tree(theirs)} - tree.keys())
-    return Merge(cycle, deleted | merged.files.moved if both_changed else None)
+    if both_changed:
+        mending.owe(ws, dict.fromkeys({*graph.tree(ours), *graph.tree(theirs)} - tree.keys()) | merged.files.moved)
+    return arrival.begin(ws, graph, arrival.Move(ours, new), merged.files.conflicts + sieve.doubts)

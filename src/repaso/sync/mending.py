@@ -1,5 +1,6 @@
 """Two memories that were each in order may not be so together: one linked to a note while the other moved it."""
 
+import json
 from collections.abc import Iterator
 from functools import partial
 
@@ -12,13 +13,24 @@ from repaso.proposals.item import Item
 from repaso.proposals.questions import Questions
 from repaso.proposals.verify import Aftermath, Proposal
 from repaso.proposals.workspace import Workspace
+from repaso.state.database import keep_fact, recall_fact
 
 MEND = "mend"
 REASON = "The file that it links to was moved or deleted on one of the machines."
 
 
-def propose(gone: dict[str, str | None], ws: Workspace, questions: Questions) -> Proposal:
-    """`gone` has where each file went. The pointers that are dropped are made anew by `arrange`."""
+def owe(ws: Workspace, gone: dict[str, str | None] | None) -> None:
+    """`gone` has where each file went. It is kept ahead of the merge, after which nothing else could tell."""
+    keep_fact(ws.db, MEND, None if gone is None else json.dumps(gone))
+
+
+def is_owed(ws: Workspace) -> bool:
+    return recall_fact(ws.db, MEND) is not None
+
+
+def propose(ws: Workspace, questions: Questions) -> Proposal:
+    """The pointers that are dropped are made anew by `arrange`."""
+    gone = json.loads(recall_fact(ws.db, MEND) or "{}")
     return Proposal([], [partial(_mend_links, gone), arrange])
 
 
