@@ -1,5 +1,7 @@
 """`forget` reaches every adopted store, and keeps out what stays in files that are not repaso's to write."""
 
+import shutil
+
 import pytest
 from privacy.traces import forget, search, traces
 
@@ -65,3 +67,17 @@ def test_what_is_not_repasos_to_write_is_named_and_never_indexed_or_sent(world, 
     assert "built on the host [forgotten]" in sent and "quokka" not in sent.lower()
     assert search(world, "rained") and not search(world, "quokka")
     assert traces(world, "quokka", but=(".codex/memories/MEMORY.md", "agent-memory/user/")) == []
+
+
+def test_a_projects_wiki_is_edited_and_left_for_its_owner_to_commit(world, folder):
+    record = "# 1. Use a shed\n\n## Status\n\nAccepted\n\n## Context\n\nIt rains.{}\n"
+    shop = folder("plain", "shop")
+    shutil.rmtree(shop.root)
+    shop.write("AGENTS.md", f"# Shop\n\n- Use tabs.\n{LINE}")
+    shop.write("docs/adr/0001-use-a-shed.md", record.format(" The quokka gets wet."))
+    shop.write("README.md", LINE)
+    assert shop.in_git().adopted().layout == "project"
+    forget(world, "quokka")
+    assert shop.read("AGENTS.md") == "# Shop\n\n- Use tabs.\n"
+    assert shop.read("docs/adr/0001-use-a-shed.md") == record.format("")
+    assert remaining(world, "quokka") == {"~/shop/README.md"} and shop.git("rev-list", "--count", "HEAD") == "1\n"

@@ -3,6 +3,9 @@
 from machines import in_step
 from privacy.traces import forget, search, traces
 
+from repaso.forgetting.findings import find, hash_of
+from repaso.forgetting.remains import what_remains
+
 FACT = "The quokka sleeps in the shed."
 
 
@@ -12,6 +15,9 @@ def test_the_other_machine_forgets_it_at_its_next_sync(pair):
     in_step(desktop, laptop)
     assert search(desktop, "quokka") and traces(laptop, "quokka")
     forget(laptop, "quokka")
+    with laptop.workspace() as ws:
+        left = what_remains(sought := hash_of("quokka"), find("quokka", sought, ws), ws)
+    assert any("other machines (desktop)" in line for line in left.elsewhere)
     laptop.sync(), desktop.sync()
     assert "forgotten on another machine" in desktop.warnings[0]
     in_step(laptop, desktop)

@@ -93,7 +93,10 @@ def _statement_around(text: str, start: int, end: int) -> Span:
     opening = max((after for _, after in ends if after <= start), default=block[0])
     closing = min((after for at, after in ends if at >= end), default=block[1])
     sentence = text[opening:closing]
-    return opening + len(sentence) - len(sentence.lstrip()), opening + len(sentence.rstrip())
+    start, end = opening + len(sentence) - len(sentence.lstrip()), opening + len(sentence.rstrip())
+    # The last sentence of a line takes the space before it along.
+    is_last = re.match(r"\r?(?:\n|$)", text[end : end + 2])
+    return len(text[:start].rstrip(" ")) if is_last else start, end
 
 
 def _lines(text: str) -> Iterator[Span]:

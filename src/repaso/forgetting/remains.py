@@ -15,6 +15,7 @@ from repaso.places import read_text
 from repaso.proposals.workspace import Workspace
 from repaso.search.documents import project_documents
 from repaso.state.forgotten import Forgotten
+from repaso.state.machines import standing
 
 _THEIRS = "it is not repaso's to write, so take it out yourself"
 _DATABASE = ("repaso.db", "repaso.db-wal", "repaso.db-shm")
@@ -66,7 +67,7 @@ def _elsewhere(found: Findings, ws: Workspace) -> Iterator[str]:
     yield (
         f"Git's history of {', '.join(sorted(map(tidy_path, repositories)))}, and of any remote, keeps what was "
         "committed. To clear it, rewrite it with git filter-repo --replace-text, and replace the remote. For the "
-        "memory home, deleting its .git folder does too: undo and the log do not need it."
+        "memory home on a single machine, deleting its .git folder does too: undo and the log do not need it."
     )
     agents = {message.agent for message in found.messages} & READERS.keys()
     folders = [folder for name in sorted(agents) for folder in READERS[name].folders() if folder.exists()]
@@ -76,6 +77,11 @@ def _elsewhere(found: Findings, ws: Workspace) -> Iterator[str]:
         f"Your agents' own transcripts{where}, and any file that you ingested, keep what was said: repaso only reads "
         "them. Find them with grep -ril, and delete them."
     )
+    if names := sorted(machine.name for machine in standing(ws.db).others):
+        yield (
+            f"Your other machines ({', '.join(names)}) keep it until this one has synced, and then they have. After "
+            "rewriting Git's history, run there: repaso sync --rejoin"
+        )
     yield "Backups made before now keep it. Make a new one, and delete the old."
     yield "So may your shell's history, and the provider of any model that it was sent to."
     yield "The same thing in other words is not found. Look for it with: repaso search"

@@ -7,6 +7,7 @@ from typing import Generic, TypeVar
 
 import msgspec
 
+from repaso.conversations.private import without_private
 from repaso.models.backend import Awaited, Request
 from repaso.models.client import Client, Result
 from repaso.models.material import with_prose_changed
@@ -55,10 +56,10 @@ def pack(pieces: Iterable[Piece], size: Callable[[Piece], int], room: int) -> It
         yield lot
 
 
-def _without(forgotten: Forgotten, batch: Batch) -> Batch:
-    """Files that are not repaso's to write keep forgotten text, and a model is shown some of them."""
-    request = replace(batch.request, material=with_prose_changed(batch.request.material, forgotten.mask))
-    return msgspec.structs.replace(batch, request=request)
+def _discreet(batch: Batch, forgotten: Forgotten) -> Batch:
+    """Unlike the archive, files keep what is marked private, and some keep what was forgotten."""
+    material = with_prose_changed(batch.request.material, lambda text: forgotten.mask(without_private(text)))
+    return msgspec.structs.replace(batch, request=replace(batch.request, material=material))
 
 
 class Questions:
@@ -81,7 +82,7 @@ class Questions:
         if stored := db.execute("SELECT body FROM batches WHERE cycle = ? AND step = ?", key).fetchone():
             return msgspec.json.decode(stored[0], type=list[Batch])
         forgotten = load_forgotten(self._ws.settings.paths.state)
-        batches = [_without(forgotten, batch) if forgotten else batch for batch in prepare()]
+        batches = [_discreet(batch, forgotten) for batch in prepare()]
         db.execute("INSERT INTO batches VALUES (NULL, ?, ?, ?)", (*key, msgspec.json.encode(batches).decode()))
         return batches
 
