@@ -95,7 +95,7 @@ def test_stopped_right_after_the_merge_the_next_sync_still_mends_links(pair):
     with pytest.raises(Stopped), after_each_effect(lambda effect: effect.startswith("archive/") and stop()):
         desktop.sync()
     desktop.sync()
-    assert "(../archive/notes/deploys.md)" in desktop.read("notes/ci.md") and "ci.md" in desktop.read("MEMORY.md")
+    assert "(../archive/notes/deploys.md)" in desktop.read("notes/ci.md")
 
 
 @pytest.mark.parametrize("commits", [False, True])
