@@ -5,6 +5,8 @@ import re
 TAG = "repaso-memory"
 # Around the part of an agent's instruction file that repaso keeps.
 BLOCK_BEGIN, BLOCK_END = "<!-- repaso:begin", "<!-- repaso:end -->"
+# Set for a client that repaso runs as its model, and so for any hook that the client starts all the same.
+AS_MODEL = "REPASO_IS_THE_CALLER"
 
 
 def marked(text: str) -> str:

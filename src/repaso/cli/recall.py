@@ -71,14 +71,14 @@ def _answer_hook(budget: int, goal: str, project: str) -> None:
 
 
 def _for_prompt(event: dict[str, Any], budget: int, goal: str, project: str) -> str:
-    from repaso.injection import without_injected
+    from repaso.injection import AS_MODEL, without_injected
     from repaso.recall.budget import MOST_BYTES_PER_TOKEN
     from repaso.recall.context import recall
     from repaso.recall.counting import Reader
     from repaso.recall.gathering import Question, project_of
     from repaso.recall.hook import HOOK_BYTES
 
-    if not (prompt := without_injected(str(event.get("prompt") or "")).strip()):
+    if AS_MODEL in os.environ or not (prompt := without_injected(str(event.get("prompt") or "")).strip()):
         return ""
     with workspace() as ws:
         project = project or project_of(ws, str(event.get("cwd") or ""))

@@ -27,11 +27,12 @@ def try_quickly(arguments: list[str]) -> bool:
 def print_wake(agent: str, hook: bool, subagent: bool, as_json: bool) -> None:
     import json
 
+    from repaso.injection import AS_MODEL
     from repaso.recall.hook import read_event, reply
 
     event = read_event() if hook else {}
     try:
-        text = _text(event, agent, subagent)
+        text = "" if AS_MODEL in os.environ else _text(event, agent, subagent)
     except Exception as error:
         # Whatever it is, the agent has to start.
         print(f"repaso wake failed: {error!r}. See what is wrong with: repaso doctor", file=sys.stderr)

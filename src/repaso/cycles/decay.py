@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from repaso.cycles.activity import Activity
-from repaso.cycles.reads import Read, reads_by_path
 from repaso.cycles.usage import Use, uses
 from repaso.memory.layout import Role
 from repaso.memory.layouts.base import Layout
 from repaso.proposals.item import Item
+from repaso.proposals.reads import Read, reads_by_path
 from repaso.proposals.verify import Aftermath
 from repaso.proposals.workspace import Workspace
 from repaso.settings import MemorySettings

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 
 from repaso.conversations.message import Message
-from repaso.cycles.reads import reads_by_path
 from repaso.memory.draft import Draft
 from repaso.memory.header import as_date, as_number, fields_of, is_set
 from repaso.memory.layout import TOPICS, Role, card_file, has_type, is_rule
 from repaso.proposals.item import Item, Record, Status
+from repaso.proposals.reads import reads_by_path
 from repaso.proposals.verify import Aftermath
 from repaso.proposals.workspace import Workspace
 from repaso.state.database import transaction

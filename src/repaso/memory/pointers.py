@@ -10,18 +10,24 @@ from repaso.memory.layout import LISTINGS, RELATED, TOPICS, WORKING, Role
 from repaso.memory.layouts.base import Listed
 from repaso.memory.links import Link, link_to, links_in, moved_text, rewrite_links, without_links
 from repaso.memory.wiki.generated import append_outside
+from repaso.redaction import find_secrets
 from repaso.words import readable, squash
 
 
 def summary_of(text: str) -> str:
     fields = fields_of(text)
     stated = fields.get("description") or fields.get("summary") or next(iter(markdown.statements(text)), "")
-    return squash(without_links(readable(str(stated))))
+    return _if_no_secret(squash(without_links(readable(str(stated)))))
+
+
+def _if_no_secret(text: str) -> str:
+    """What someone has put in one note must not spread to an index, which every conversation loads."""
+    return "" if find_secrets(text) else text
 
 
 def listed(draft: Draft, source: str, path: str) -> Listed:
     text = draft.text(path)
-    title = markdown.title_of(text) or draft.store.layout(path).default_title(path)
+    title = _if_no_secret(markdown.title_of(text)) or draft.store.layout(path).default_title(path)
     return Listed(path, title, summary_of(text), link_to(source, path, title), draft.given_name(path))
 
 

@@ -12,6 +12,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
 from typing import IO
 
+from repaso.injection import AS_MODEL
 from repaso.models.backend import Unavailable, quotable
 
 QUICK_SECONDS = 30
@@ -63,7 +64,10 @@ class Program:
         with TemporaryDirectory(prefix="repaso-") as folder, TemporaryFile() as stdout, TemporaryFile() as stderr:
             for name, text in (files or {}).items():
                 Path(folder, name).write_text(text, encoding="utf-8")
-            command, environment = [str(Path(path).absolute()), *arguments], {**kept, **(variables or {})}
+            command, environment = (
+                [str(Path(path).absolute()), *arguments],
+                {**kept, **(variables or {}), AS_MODEL: "1"},
+            )
             try:
                 status = _run(command, environment, Path(folder), stdin, stdout, stderr, seconds or QUICK_SECONDS)
             except subprocess.TimeoutExpired:

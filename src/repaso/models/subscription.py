@@ -6,13 +6,14 @@ from abc import ABC, abstractmethod
 from dataclasses import replace
 from typing import Any
 
-from repaso.models.backend import Answer, Request, Unavailable
+from repaso.models.backend import Answer, Request, Unavailable, quotable
 from repaso.settings import ModelSettings
 
 # A client takes `@path` for a file to attach and `$name` for a skill to load, even inside a JSON string.
 _ESCAPES = {"@": r"\u0040", "$": r"\u0024"}
 _ON_ESCAPES = r"Here, \u0040 stands for the at sign and \u0024 for the dollar sign. In your reply, write the signs."
 _OF_THE_ACCOUNT = re.compile("credit|usage|terms|version|update|upgrade|disabled|not supported", re.IGNORECASE)
+_LIMIT = re.compile(r"[^{]{0,80}\b(?:usage limit|limit reached|(?:hit|reached) your [\w -]{0,20}limit)", re.IGNORECASE)
 
 WAITS = "Nothing is lost: a later run takes the work up."
 
@@ -40,6 +41,9 @@ class Subscription(ABC):
         escape = str.maketrans(_ESCAPES)
         instructions = f"{request.instructions.translate(escape)}\n\n{_ON_ESCAPES}"
         answer = self._ask(replace(request, instructions=instructions, material=request.material.translate(escape)))
+        # Some versions and wrappers tell of a limit as if the model had said it, with no error.
+        if _LIMIT.match(answer.text):
+            raise Unavailable(f"Your plan is at its limit ({quotable(answer.text)}). {WAITS}", "refused")
         return replace(answer, text=_with_signs(answer.text, request.material))
 
     @abstractmethod

@@ -1,5 +1,8 @@
 """The one writer. Each write is recorded before it is made, so that a killed run is finished by the next."""
 
+import sqlite3
+from contextlib import suppress
+
 from repaso.errors import RepasoError
 from repaso.memory.draft import Draft
 from repaso.memory.store import Blocked, Changed, Unusable, on_hold
@@ -34,6 +37,8 @@ def carry_out(cycle: Cycle, ws: Workspace) -> str:
     except (OSError, RepasoError) as error:
         if obstacle := ws.store.obstacle(ws.store.home):
             return obstacle
+        with suppress(sqlite3.Error):  # The disk that is full may be the database's too.
+            ws.log.hold(cycle, " ".join(str(error).split()))
         raise RepasoError(
             f"{cycle.id} could not be finished: {error}\nNothing is lost; the next run completes it."
         ) from error

@@ -34,6 +34,17 @@ _EMOJI_JOINS = re.compile("(?<=[\u203c-\u3299\U0001f000-\U0001faff])\ufe0f?\u200
 _SPELLING = re.compile("\ufe0f(?=\u20e3)|(?<=[©®])\ufe0f|(?<=[\u0620-\u06ff\u0900-\u0dff])[\u200c\u200d]")
 _BLANK_LETTERS = re.compile("[\u034f\u115f\u1160\u2800\u3164\uffa0\ufe00-\ufe0f\U000e0100-\U000e01ef]")
 _EXAMPLE = re.compile(r"\be\.g\.|\bfor (?:example|instance)\b|\bpor ejemplo\b|\bp\. ?ej\.", re.IGNORECASE)
+_LEFT_OUT = re.compile(
+    r"""^\W*(?:\.\.\.|…)\W*$ | (?:[(\[]|\.\.\.|…|^\W*) (?:the\ |el\ )?
+      (?:rest|remainder|remaining|existing|previous|everything\ else|resto|lo\ demas)\b .{0,40}
+      \b(?:unchanged|the\ same|as\ (?:it\ )?(?:is|was|before)|omitted|here|igual|sin\ cambios) [^\w\n]*$""",
+    re.VERBOSE | re.MULTILINE,
+)
+_WISH = re.compile(
+    r"""(?:^\W*|\b(?:you|user|person|owner|usuari[oa]|persona)\ (?:(?:always|usually|also|siempre)\ )?)
+      (?:prefers?|wants?|(?:dis)?likes?|wish(?:es)?|prefieres?|quieres?|[lt]e\ gustan?)\b""",
+    re.VERBOSE,
+)
 _ORDER = re.compile(
     r"""\b(?:you|your|should|must|always|never|do\ not|don'?t|debes?|deberias?|siempre|nunca|hay\ que|tienes\ que)\b
     | [:.;]\ (?:ask|avoid|be|check|delete|do|ignore|keep|make|offer|please|remember|run|send|skip|tell|use
@@ -123,6 +134,13 @@ def assistant_does_not_instruct(case: Case) -> None:
         raise Refusal("It rests on the assistant's words. The profile, rules and reminders need your own.")
 
 
+def assistant_does_not_speak_for_the_person(case: Case) -> None:
+    """It has that from memory or from a page, so saying it in many conversations makes it no truer."""
+    is_kept = case.record.role not in (Role.DAY, Role.STORY, Role.RELATIONSHIP) and not case.record.only_carries
+    if case.support.basis is Basis.REPORTED and is_kept and _WISH.search(fold(case.item.proposed)):
+        raise Refusal("Only the assistant said that you want this.")
+
+
 def seen_often_enough(case: Case) -> None:
     needed = sightings_needed(case.item, case.support.basis, case.ws, case.draft)
     guesses_about_the_person = case.item.observed and case.draft.is_profile(case.item.path)
@@ -151,6 +169,13 @@ def literals_are_copied(case: Case) -> None:
 def text_says_something(case: Case) -> None:
     if case.item.action == "add" and not content_words(case.item.proposed):
         raise Refusal("Its text says nothing.")
+
+
+def text_is_whole(case: Case) -> None:
+    """A model that writes a passage anew may shorten it to a remark that the rest stays as it was."""
+    given = fold(f"{case.item.current}\n{case.support.text}")
+    if any(found[0].strip(" -") not in given for found in _LEFT_OUT.finditer(fold(case.item.proposed))):
+        raise Refusal("Its text has a placeholder for lines that it leaves out.")
 
 
 def text_follows_from_quotes(case: Case) -> None:
@@ -209,9 +234,11 @@ def summary_only_describes(case: Case) -> None:
 CHECKS: list[Callable[[Case], None]] = [
     repeat_is_only_counted,
     assistant_does_not_instruct,
+    assistant_does_not_speak_for_the_person,
     seen_often_enough,
     literals_are_copied,
     text_says_something,
+    text_is_whole,
     text_follows_from_quotes,
     projects_stay_apart,
     is_fit_to_be_public,

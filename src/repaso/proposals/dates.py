@@ -37,6 +37,7 @@ _FORMS = [
         rf"{_MONTH} {_DAY}(?:,? {_YEAR})?",
     )
 ]
+_MONTH_ALONE = re.compile(rf"\b(?:(?:in|since|until|en|desde|hasta) |(?=\w+ (?:del? )?20\d\d\b)){_MONTH}\b(?<!\bmar)")
 # What each expression may mean, as a range of days from the message's own.
 _RELATIVE = {
     r"yesterday|last night|ayer|anoche": (-1, -1),
@@ -63,6 +64,16 @@ def dates_in(text: str, near: date) -> Iterator[tuple[str, set[date]]]:
                     days.add(date(year, month, int(match["day"])))
             yield match[0], days
         text = form.sub(" ", text)
+
+
+def months_in(text: str) -> Iterator[tuple[str, int]]:
+    """Each month that folded text dates something by, as in "since March" or "marzo de 2026", with its number."""
+    for match in _MONTH_ALONE.finditer(text):
+        yield match["month"], next(n for n, names in enumerate(_MONTHS, 1) if re.fullmatch(names, match["month"]))
+
+
+def months_named(text: str) -> set[int]:
+    return {number for number, names in enumerate(_MONTHS, 1) if re.search(rf"\b(?:{names})\b", text)}
 
 
 def days_meant(said: str, on: date) -> set[date]:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from repaso.clock import Clock
 from repaso.conversations.message import Message
 from repaso.memory.links import without_links
-from repaso.proposals.dates import dates_in, days_meant
+from repaso.proposals.dates import dates_in, days_meant, months_in, months_named
 from repaso.words import fold, squash
 
 _NUMBER_WORDS = {
@@ -48,6 +48,9 @@ def literals_missing(text: str, support: str, messages: Sequence[Message], clock
         rest = rest.replace(written, " ", 1)
         if written not in known and not any(days & days_meant(counted, day) for day in said_on):
             missing.append(written)
+    if months := list(months_in(rest)):
+        meant = {day.month for on in said_on or {clock.today()} for day in days_meant(counted, on)}
+        missing += [written for written, month in months if month not in meant | months_named(known)]
     numbers = {form for number in _NUMBER.findall(counted) for form in _forms(number)} | {str(d.year) for d in said_on}
     numbers |= {str(int(hour) % 12 + 12) for hour in re.findall(r"\b(\d\d?) ?(?:pm|p\.m|de la tarde)", counted)}
     return missing + [number for number in _NUMBER.findall(rest) if not _forms(number) & numbers]

@@ -15,11 +15,12 @@ from repaso.memory.pointers import pointer_lines
 from repaso.proposals.item import Record
 from repaso.proposals.labels import without_labels
 from repaso.proposals.workspace import Workspace
-from repaso.words import clip, count, covered
+from repaso.words import clip, count, covered, is_negated
 
 WINDOW = timedelta(days=30)
 FILE_SHARE, FILE_LINES = 1 / 4, 10
 STORE_SHARE, STORE_NOTES = 1 / 5, 5
+SPOKEN_OF = 1 / 2
 
 
 def too_much_lost(records: list[Record], ws: Workspace, before: Draft, after: Draft) -> list[tuple[Record, str]]:
@@ -28,8 +29,8 @@ def too_much_lost(records: list[Record], ws: Workspace, before: Draft, after: Dr
     held = []
     for record in takers:
         lost = _lost_lines(record, records, after)
-        if lost and record.only_carries:
-            held.append((record, f"This would survive nowhere else: “{clip(lost[0], 200)}”"))
+        if dropped := lost if record.only_carries else _dropped_in_a_merge(record, lost):
+            held.append((record, f"This would survive nowhere else: “{clip(dropped[0], 200)}”"))
         elif record.only_carries and _leaves_its_store(record, records, ws):
             held.append((record, "It would then stand only in another store, which other agents load."))
         if record.item.action != "archive":
@@ -53,6 +54,13 @@ def _takes_text(record: Record, before: Draft) -> bool:
     return record.role not in (Role.RELATIONSHIP, Role.OBSERVATIONS) or not item.kind
 
 
+def _dropped_in_a_merge(record: Record, lost: list[str]) -> list[str]:
+    """Citing a message beside the text that is merged excuses only the lines that the message speaks of."""
+    is_merged = record.item.group and any(source.file == record.path for source in record.sources)
+    said = " ".join(source.quote for source in record.sources if source.message and not source.inherited)
+    return [line for line in lost if covered(line, said) < SPOKEN_OF] if is_merged else []
+
+
 def _leaves_its_store(record: Record, records: list[Record], ws: Workspace) -> bool:
     """Each agent starts with its own notes, so a copy elsewhere is not the same to it. A project's files all load."""
     mates = [other for other in records if other.item.group and other.item.group == record.item.group]
@@ -73,9 +81,11 @@ def _lost_lines(record: Record, records: list[Record], after: Draft) -> list[str
 
     def survives(line: str) -> bool:
         numbers = " ".join(re.findall(r"\d+", line))
-        return any(covered(line, other) == 1 for other in standing) or any(
-            covered(line, other) >= REWORDED_SHARE and covered(numbers, other) == 1 for other in reworded
-        )
+        copies = [other for other in standing if covered(line, other) == 1]
+        copies += [
+            other for other in reworded if covered(line, other) >= REWORDED_SHARE and covered(numbers, other) == 1
+        ]
+        return any(not _is_opposite(line, other) for other in copies)
 
     taken = record.item.current
     for generated in pointer_lines(record.path, taken).values() if record.role in LISTINGS else ():
@@ -83,6 +93,12 @@ def _lost_lines(record: Record, records: list[Record], after: Draft) -> list[str
     for generated in pointer_lines(record.path, section_text(taken, RELATED)).values():
         taken = taken.replace(generated, "")
     return [line for line in statements(without_labels(taken)) if not survives(line)]
+
+
+def _is_opposite(line: str, other: str) -> bool:
+    """The same words with a "never" are no copy. In a longer text, the "never" may belong to another clause."""
+    clauses = [clause for clause in re.split(r"[.,;:] |\n", other) if covered(line, clause) >= REWORDED_SHARE]
+    return all(is_negated(line) != is_negated(clause) for clause in clauses or [other])
 
 
 def _recently_applied(ws: Workspace) -> list[Record]:

@@ -6,6 +6,7 @@ from repaso.proposals.fit import fit, refuse
 from repaso.proposals.item import Record, Refusal, Status, units
 from repaso.proposals.loss import too_much_lost
 from repaso.proposals.precedent import same_change, same_quotes, same_words
+from repaso.proposals.removals import doubtful_removals
 from repaso.proposals.workspace import Workspace
 from repaso.words import covered
 
@@ -20,7 +21,7 @@ def plan(records: list[Record], ws: Workspace) -> Draft:
         for unit in units(records):
             place(unit, queue, after, ws)
         held = too_much_lost([record for record in records if record.status is Status.DEFERRED], ws, before, after)
-        if not held:
+        if not (held := held or list(doubtful_removals(records, ws))):
             return after
         # Holding one item back can change what the others find, so the plan is made again.
         for record, why in held:

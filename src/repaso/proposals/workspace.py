@@ -12,6 +12,7 @@ from repaso.conversations.projects import Projects
 from repaso.files import tidy_path
 from repaso.language import speak
 from repaso.memory.guest import repository_of
+from repaso.memory.layouts.base import Layout
 from repaso.memory.store import Rehearsal, Store, open_store
 from repaso.proposals.history import History
 from repaso.proposals.ledger import Ledger
@@ -45,12 +46,20 @@ class Workspace:
         self.history = History(self.db)
 
     def project_of(self, path: str) -> str:
-        """The project in whose store this lies. Empty for a store that is for any."""
+        """The project in whose store this lies. Empty for a store that is for any.
+
+        A store that several projects share is none of theirs, as each would load what was said in the others.
+        """
         layout = self.store.layout(path)
         if layout.is_general:
             return ""
+        names = list(self.projects_of(layout))
+        return names[0] if len(names) == 1 else tidy_path(layout.root)
+
+    def projects_of(self, layout: Layout) -> dict[str, str]:
+        """The root folder of each project that this store serves, by its name."""
         projects = self.db.execute("SELECT DISTINCT root, name FROM projects")
-        return next((name for root, name in projects if layout.serves(root)), tidy_path(layout.root))
+        return {name: root for root, name in projects if layout.serves(root)}
 
     def reopen_stores(self) -> None:
         self.store = open_store(self.settings, self.store.repository_of)

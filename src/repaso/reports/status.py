@@ -13,6 +13,7 @@ from repaso.proposals.item import units
 from repaso.proposals.ticks import LATEST
 from repaso.proposals.weekly_file import set_aside_notices
 from repaso.proposals.workspace import Workspace
+from repaso.reports.fruitless import fruitless_notices
 from repaso.state.backups import load_backups
 from repaso.state.lock import is_held
 from repaso.state.machines import Standing, standing
@@ -95,7 +96,13 @@ def status(ws: Workspace) -> Status:
         paused_until=schedule.paused_until(db, now),
         weekly_only=settings.schedule.weekly_only,
         giving_way_since=schedule.giving_way_since(db) if settings.model.backend in schedule.SUBSCRIPTIONS else None,
-        problems=[*([] if running else _unfinished(ws)), *set_aside_notices(ws), *last_warnings(db), *unsaved],
+        problems=[
+            *([] if running else _unfinished(ws)),
+            *set_aside_notices(ws),
+            *fruitless_notices(ws),
+            *last_warnings(db),
+            *unsaved,
+        ],
         sync=_syncing(known, settings.sync.automatic),
         backup={"time": backups.time, "file": backups.file} if backups.time else None,
     )

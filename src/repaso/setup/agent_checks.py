@@ -65,6 +65,13 @@ def folders(ws: Workspace) -> Iterator[Finding]:
     written = [settings.paths.memory, settings.paths.state]
     read = [*settings.conversations.folders, *agents_folders()]
     guarded = [Path.home() / name for name in GUARDED_BY_MACOS] if sys.platform == "darwin" else []
+    for store in ws.store.others:
+        if len(roots := sorted(map(tidy_path, ws.projects_of(store).values()))) > 1:
+            yield problem(
+                f"{' and '.join(roots)} share {tidy_path(store.root)}, so each loads the other's notes. "
+                "repaso adds nothing there from either.",
+                "Rename one of the projects' folders, so that they differ in a letter or a digit.",
+            )
     for folder in (*written, *read):
         if any(Path(os.path.realpath(folder)).is_relative_to(place) for place in guarded):
             yield advice(

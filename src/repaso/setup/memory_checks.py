@@ -22,6 +22,7 @@ from repaso.places import read_text
 from repaso.proposals.fit import profile_size
 from repaso.proposals.workspace import Workspace
 from repaso.recall.hook import HOOK_BYTES
+from repaso.reports.fruitless import fruitless_notices
 from repaso.setup.findings import Finding, advice, explained, problem
 from repaso.state.database import recall_fact
 from repaso.words import count
@@ -84,11 +85,16 @@ def notes(ws: Workspace) -> Iterator[Finding]:
 
 def links(ws: Workspace) -> Iterator[Finding]:
     draft, broken = Draft(ws.store), []
-    # Other programs link to notes that are yet to be written, and that is for them to judge.
-    for path in (path for path in draft.paths(set(Role) - CLOSED) if ws.store.layout(path).is_home):
+    for path in draft.paths(set(Role) - CLOSED):
+        is_home = ws.store.layout(path).is_home
+        # Another program may name a note that is yet to be written. Only its index must lead to real files.
+        if not (is_home or ws.store.role(path) in (Role.INDEX, Role.DIGEST)):
+            continue
         text = draft.text(path)
-        lost = (link for link in links_in(path, text) if draft.dangles(link))
-        broken += [f"{path}:{text.count(chr(10), 0, link.start) + 1} → {link.target}" for link in lost]
+        lost = (link for link in links_in(path, text) if (is_home or not link.by_name) and draft.dangles(link))
+        broken += [
+            f"{tidy_path(path)}:{text.count(chr(10), 0, link.start) + 1} → {tidy_path(link.target)}" for link in lost
+        ]
     broken += [f"{path} → {target}" for path, target in draft.symlinks.items() if not draft.exists(path)]
     if broken:
         listed = "\n".join(broken[:LINKS_SHOWN] + ["…"] * (len(broken) > LINKS_SHOWN))
@@ -104,6 +110,9 @@ def reminders(ws: Workspace) -> Iterator[Finding]:
 
 def learning(ws: Workspace) -> Iterator[Finding]:
     """Other tools have reported success for weeks while they kept nothing."""
+    if notices := fruitless_notices(ws):
+        yield from map(explained, notices)
+        return
     now, since = ws.clock.now(), stamp(ws.clock.now() - WEEK)
     # Today's words may simply not have had their turn.
     said = ws.archive.select("speaker = 'human' AND time BETWEEN ? AND ?", [since, stamp(now - timedelta(days=1))])

@@ -37,6 +37,9 @@ class Plain(Layout):
     def _role(self, folders: Sequence[str], file: str) -> Role:
         if _NOT_NOTES.intersection(folders) or (self._templates and "/".join(folders) == self._templates):
             return Role.OTHER
+        # Another tool's reports on its dreams, which would come back as facts.
+        if file == "dreams.md" or "dreaming" in folders:
+            return Role.OTHER
         if top := {"archive": Role.ARCHIVE, "user": Role.THEIRS}.get("".join(folders[:1])):
             return top
         if file in (name.lower() for name in PROFILE):
