@@ -4,11 +4,12 @@ import json
 import os
 import shutil
 import sqlite3
+import time
 from contextlib import closing, suppress
 from datetime import timedelta
 from pathlib import Path
 
-from crashes.processes import start
+from crashes.processes import start, steps_of
 from cycles.reader import Reader, Said, quoted
 from stores.conftest import CLAUDE, VAULT, Folder
 from world import Model, World, add, archive, remove, replace
@@ -60,7 +61,7 @@ class Desk:
         self.arguments = self._lead_up_to(command)
         shutil.copytree(home, self._start, symlinks=True)
         self.reset()
-        self.expect_the_same_as(self.run())
+        self.steps = steps_of(self._run_undisturbed)
 
     def _script(self):
         reader = Reader(self.model)
@@ -132,14 +133,17 @@ class Desk:
     def run(self, prepare=lambda: None, arguments=None):
         return self.start(prepare, arguments).wait()
 
-    def expect_the_same_as(self, undisturbed):
+    def _run_undisturbed(self, prepare):
+        began = time.monotonic()
+        undisturbed = self.run(prepare)
+        self.seconds = time.monotonic() - began
         assert undisturbed.status == 0, undisturbed.printed
         self._calls, self._expected = len(self._tally.read_text()), self._picture()
         wanted = dict.fromkeys(FACTS, 1) if self.command != "undo" else {**dict.fromkeys(FACTS, 0), TEMPLE: 1}
         assert self.standing() == wanted, undisturbed.printed
         self.reset()
 
-    def make_good(self):
+    def make_good(self, in_as_many_commits=True):
         """Runs the command again, and wants all to be as if it had never been disturbed."""
         assert self.standing()[TEMPLE], "A line on the move stands nowhere."
         saved = self._saved_replies()
@@ -149,7 +153,8 @@ class Desk:
         if self.command != "apply":  # Given again once it is done, it is a new proposal.
             assert len(self._tally.read_text()) == self._calls - (saved - self._saved_replies(self._start))
         for aspect, found in self._picture().items():
-            assert found == self._expected[aspect], f"{aspect}: {found} is not {self._expected[aspect]}"
+            if in_as_many_commits or not aspect.startswith("commits"):
+                assert found == self._expected[aspect], f"{aspect}: {found} is not {self._expected[aspect]}"
 
     def standing(self):
         """How often each fact stands as a line of a note."""
@@ -189,9 +194,7 @@ class Desk:
             files = {name: text for name, text in store.files().items() if Path(name).parts[0] != "proposals"}
             picture |= {f"files of {store.root.name}": sorted(files)} | {store / name: files[name] for name in files}
         for store in (self.memory, self.vault):
-            picture[f"Git in {store.root.name}"] = (
-                store.git("status", "--short"),
-                store.git("log", "--format=%s", "--raw"),
-            )
+            picture[f"uncommitted in {store.root.name}"] = store.git("status", "--short")
+            picture[f"commits in {store.root.name}"] = store.git("log", "--format=%s", "--raw")
         page = self.memory.read("proposals/latest.md")
         return {"leftovers": self.leftovers(), **picture, "page": ("About to be" in page, page.count("] Approve"))}

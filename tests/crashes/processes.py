@@ -49,6 +49,10 @@ class Child:
             return 70
         return 0
 
+    def send(self, number, to_group=False):
+        (os.killpg if to_group else os.kill)(self.pid, number)
+        return self
+
     def wait(self):
         with os.fdopen(self._output) as output:
             self.printed = output.read()
