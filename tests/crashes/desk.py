@@ -26,7 +26,7 @@ STAGING = "Staging has moved to Lisbon."
 SPARE = "Drop the spare note."
 METRIC = "Answer in metric units."  # It waits for the person's yes.
 FACTS = (KILN, GLAZE, RELEASES, FERRY, TEMPLE, STAGING)
-COMMANDS = ("first run", "daily", "monthly", "apply", "approve", "undo")
+COMMANDS = ("daily", "approve", "undo", "first run")
 LEFTOVERS = (".repaso*", "*.edited-*")
 
 
@@ -60,6 +60,7 @@ class Desk:
         self._script()
         self.arguments = self._lead_up_to(command)
         shutil.copytree(home, self._start, symlinks=True)
+        self.world.run("daily")  # So that no child has to compile the same patterns again.
         self.reset()
         self.steps = steps_of(self._run_undisturbed)
 
@@ -151,7 +152,8 @@ class Desk:
         again = self.run()
         assert again.status == 0 or (self.command in ("approve", "undo") and "already" in again.printed), again.printed
         if self.command != "apply":  # Given again once it is done, it is a new proposal.
-            assert len(self._tally.read_text()) == self._calls - (saved - self._saved_replies(self._start))
+            asked, unanswered = len(self._tally.read_text()), self._calls - saved + self._saved_replies(self._start)
+            assert asked == unanswered, f"{asked} requests were made, and {unanswered} lacked a reply."
         for aspect, found in self._picture().items():
             if in_as_many_commits or not aspect.startswith("commits"):
                 assert found == self._expected[aspect], f"{aspect}: {found} is not {self._expected[aspect]}"

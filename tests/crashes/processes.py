@@ -40,7 +40,7 @@ class Child:
         try:
             for number in (1, 2):
                 os.dup2(output, number)
-            sys.stdin, sys.stdout, sys.stderr = None, *(os.fdopen(n, "w", buffering=1) for n in (1, 2))
+            sys.stdin, sys.stdout, sys.stderr = None, *(os.fdopen(n, "w", 1, closefd=False) for n in (1, 2))
             work()
         except SystemExit as leaving:
             return leaving.code or 0
@@ -63,7 +63,8 @@ class Child:
 
 def start(arguments, model, prepare=lambda: None):
     def work():
-        session.make_backend = lambda settings: model
+        if model:
+            session.make_backend = lambda settings: model
         sys.argv = ["repaso", *arguments]
         prepare()
         run_command()

@@ -4,6 +4,7 @@ import ctypes
 import errno
 import fcntl
 import os
+import secrets
 import signal
 import sys
 from contextlib import suppress
@@ -29,11 +30,20 @@ def swap(file: Path, expected: bytes | None, content: bytes | None, mode: int = 
             if not _rename(source, destination, way):
                 source.replace(destination)
             elif expected is not None and (_is_open_for_writing(temporary) or _content(temporary) != expected):
-                _rename(temporary, target, way)
+                _put_back(temporary, target, way, content)
                 return False
         except (FileExistsError, FileNotFoundError):
             return False
         return True
+
+
+def _put_back(theirs: Path, target: Path, way: int, ours: bytes | None) -> None:
+    """If they have saved once more meanwhile, over repaso's version, each of their two may hold something new."""
+    with suppress(FileExistsError):
+        _rename(theirs, target, way)
+    if theirs.exists() and (_is_open_for_writing(theirs) or _content(theirs) != ours):
+        copy = theirs.rename(target.with_name(f"{target.stem[:40]}.conflict-{secrets.token_hex(4)}"))
+        raise OSError(errno.EBUSY, f"another program saved it twice just then, and one version is kept as {copy.name}")
 
 
 def _content(file: Path) -> bytes | None:

@@ -32,6 +32,7 @@ from repaso.recall.preparation import prepare
 from repaso.recall.project_edits import uncommitted_edits
 from repaso.recall.withheld import withheld_lines
 from repaso.runner.outcome import Outcome
+from repaso.state.damage import check_before_a_run
 from repaso.state.database import transaction
 from repaso.state.lock import hold
 from repaso.sync.arrival import SYNC
@@ -131,6 +132,7 @@ def open_session(real: Workspace, dry_run: bool = False, backend: Backend | None
         real.reopen_stores()
     with hold(settings.paths.state), rehearsal(real) if dry_run else nullcontext(real) as ws:
         session = Session(ws, client, Outcome(dry_run, warnings=ws.warnings), [] if dry_run else None)
+        check_before_a_run(settings.paths.state)
         ensure_home(ws)
         for unfinished in ws.log.select("phase = 'applying'"):
             session.finish(unfinished)

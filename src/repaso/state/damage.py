@@ -2,6 +2,7 @@
 
 import shlex
 import sqlite3
+import time
 from contextlib import closing, suppress
 from pathlib import Path
 
@@ -12,6 +13,9 @@ from repaso.places import DAMAGE_MARK
 NAME = "repaso.db"
 RESTORING = "restore-unfinished"
 SMALLEST_PAGE = 512
+CHECKED = "database-checked"
+QUICKLY_READ_BYTES = 20_000_000
+DAY_SECONDS = 86_400
 
 
 class Damaged(RepasoError):
@@ -66,6 +70,16 @@ def check_quickly(state: Path) -> None:
     """By its size alone, unless damage has been found before: a sound copy may have been put in its place."""
     if _is_cut_short(state) or (state / DAMAGE_MARK).exists():
         check_wholly(state)
+
+
+def check_before_a_run(state: Path) -> None:
+    """A query finds only the damage in its way, perhaps when half of a cycle is written. A large file takes long."""
+    mark = state / CHECKED
+    if _size(state / NAME) <= QUICKLY_READ_BYTES:
+        check_wholly(state)
+    elif not (mark.exists() and 0 <= time.time() - mark.stat().st_mtime < DAY_SECONDS):
+        check_wholly(state)
+        mark.touch(mode=0o600)
 
 
 def check_wholly(state: Path) -> None:

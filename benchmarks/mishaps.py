@@ -1,18 +1,19 @@
 """Lets commands over three stores go wrong in every way that the tests only sample. See docs/crashes.md.
 
-    python benchmarks/crashes.py [steps] [kills] [disks] [agents] [race] [damage]
+    python benchmarks/mishaps.py [steps] [kills] [disks] [agents] [race] [damage]
 
 With no name it runs all. It exits 1 if the next run failed to make any mishap good.
 """
 
 import random
+import re
 import signal
 import sys
 import tempfile
 import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from itertools import count, product
 from pathlib import Path
@@ -24,9 +25,11 @@ from crashes.desk import COMMANDS, Desk
 from crashes.processes import Child
 
 from repaso.demo.life import isolated
+from repaso.files import write_atomically
 from repaso.memory.swapping import swap
 
 KILLS, RACED_LINES = 200, 5_000
+AT_A_NOTE = r"^swap|^store versions|^git commit|^(open|remove) (vault|\.claude|agent-memory/notes)"
 failures: list[str] = []
 
 
@@ -52,8 +55,8 @@ def report(what: str, results: Iterable[object]) -> None:
     print(f"{what}: {found.total()} trials, {found.total() - found['failed']} passed. {kinds}", flush=True)
 
 
-def at_each_step(desk: Desk, what: str, trial: Callable[[int], object], but_last: int = 0) -> None:
-    names = enumerate(desk.steps[: len(desk.steps) - but_last])
+def at_each_step(desk: Desk, what: str, trial: Callable[[int], object], like: str = "") -> None:
+    names = [(step, name) for step, name in enumerate(desk.steps) if re.search(like, name)]
     report(what, (tried(f"{what}, step {step} ({name})", partial(trial, step)) for step, name in names))
 
 
@@ -81,7 +84,8 @@ def kills() -> None:
 def disks() -> None:
     def fill(desk: Desk, disk: Path) -> None:
         what = f"The disk of {disk.name} fills at each step"
-        at_each_step(desk, what, lambda step: f"exit {mishaps.fill_at(desk, step, disk).status}")
+        like = "" if disk == desk.home else disk.name
+        at_each_step(desk, what, lambda step: f"exit {mishaps.fill_at(desk, step, disk).status}", like)
 
     with desk_for("daily") as desk:
         for disk in (desk.home, desk.vault.root):
@@ -94,7 +98,7 @@ def agents() -> None:
     with desk_for("daily") as desk:
         for way in mishaps.WAYS:
             trial = partial(mishaps.write_at, desk, way=way)
-            at_each_step(desk, f"An agent {way.__name__} at each step", trial, but_last=3)
+            at_each_step(desk, f"An agent {way.__name__} at each step of a write", trial, AT_A_NOTE)
 
 
 def race() -> None:
@@ -105,20 +109,29 @@ def race() -> None:
             way(note, f"{number}\n")
             time.sleep(random.uniform(0, 0.002))
 
-    def writer(note: Path) -> None:
+    def writer(note: Path, write: Callable[[Path, bytes, bytes], object]) -> None:
         for number in count():
             text = note.read_bytes()
-            swap(note, text, b"%d\n" % -number + text.partition(b"\n")[2])
+            with suppress(OSError):
+                write(note, text, b"%d\n" % -number + text.partition(b"\n")[2])
 
-    for way in (mishaps.appending, mishaps.renaming):
+    def look_then_rename(note: Path, text: bytes, new: bytes) -> None:
+        if note.read_bytes() == text:
+            write_atomically(note, new)
+
+    for way, write in product((mishaps.appending, mishaps.renaming), (swap, look_then_rename)):
         with tempfile.TemporaryDirectory() as scratch:
             (note := Path(scratch, "note.md")).write_text("Title\n")
-            ours = Child(partial(writer, note))
+            ours = Child(partial(writer, note, write))
             Child(partial(agent, note, way)).wait()
             ours.send(signal.SIGKILL).wait()
             title, *lines = note.read_text().splitlines()
-            lost = RACED_LINES - len(set(lines))
-            print(f"An agent {way.__name__} against {title[1:]} attempts to write: {lost} of {RACED_LINES} lines lost")
+            missing = set(map(str, range(RACED_LINES))) - set(lines)
+            lost = missing - {line for copy in note.parent.glob("*.conflict-*") for line in copy.read_text().split()}
+            print(
+                f"An agent {way.__name__} {RACED_LINES} lines, against {title[1:]} times {write.__name__}: "
+                f"{len(lost)} lost, {len(missing - lost)} kept beside the note"
+            )
 
 
 def damage() -> None:
