@@ -89,6 +89,25 @@ def test_what_was_said_is_not_lost_to_a_read_only_journal(world):
     assert sum(b"kiln is fired" in text for name, text in world.files().items() if name.startswith("notes/"))
 
 
+def test_forget_goes_on_past_a_read_only_folder_and_names_it(world, vault):
+    world.apply(add(vault / "places/Porto.md", FERRY, world.say(FERRY)))
+    world.write("notes/ferry.md", f"{FERRY}\nIt is blue.\n")
+    read_only(vault.root / "places")
+    assert "Permission denied" in repaso("forget", FERRY, "--yes", status=75)
+    assert FERRY not in world.read("notes/ferry.md")
+
+
+def test_an_apply_that_is_killed_before_it_is_stored_says_what_to_do(world):
+    def die_as_it_is_stored():
+        before_each_step(lambda name: name.startswith("store items citations") and die())
+
+    file = proposal(world, "notes/ferry.md")
+    assert start(["apply", str(file)], None, die_as_it_is_stored).wait().status < 0
+    assert "Apply the same proposal again" in repaso("status", "--json")
+    repaso("apply", file)
+    assert "interrupted" not in repaso("status", "--json") and FERRY in world.read("notes/ferry.md")
+
+
 def test_a_memory_home_that_is_read_only_fails_the_run_and_loses_nothing(world):
     world.apply()
     file = proposal(world, "notes/ferry.md")

@@ -1,10 +1,13 @@
 """Whoever else writes at the same moment, nothing of theirs is lost."""
 
 import sys
+import time
+from types import SimpleNamespace
 
 import pytest
 from crashes import mishaps
 from crashes.processes import Child
+from world import replace
 
 from repaso.files import write_atomically
 from repaso.memory import swapping
@@ -16,6 +19,18 @@ on_linux = pytest.mark.skipif(sys.platform != "linux", reason="elsewhere, the la
 def test_an_agent_writes_the_same_note_at_the_last_instant(desk):
     for way, note in zip(mishaps.WAYS, ("Porto", "Spare", "Kyoto"), strict=True):
         mishaps.write_at(desk, desk.steps.index(f"swap vault/places/{note}.md"), way)
+
+
+@on_linux
+def test_a_note_that_is_emptied_on_its_way_to_being_saved_is_waited_for(world, monkeypatch):
+    world.write("notes/kiln.md", text := "It is fired on Mondays.\n")
+    said = world.say("The kiln is fired on Sundays.")
+    world.apply()
+    monkeypatch.setattr(swapping, "SAVING_SECONDS", 600)
+    with (world.memory / "notes/kiln.md").open("w") as saving:
+        clock = SimpleNamespace(time=time.time, sleep=lambda _: (saving.write(text), saving.close()))
+        monkeypatch.setattr(swapping, "time", clock)
+        assert world.apply(replace("notes/kiln.md", "Mondays", "Sundays", said))[0].status == "applied"
 
 
 @pytest.fixture

@@ -13,7 +13,7 @@ from repaso.memory.header import body_of
 from repaso.memory.layout import TOPICS, Role
 from repaso.memory.layouts.base import Layout
 from repaso.memory.markdown import statements
-from repaso.memory.store import Store, Unusable
+from repaso.memory.store import Blocked, Store, Unusable
 from repaso.proposals.history import net_steps
 from repaso.redaction import find_secrets
 from repaso.state.forgotten import Forgotten, Hash
@@ -82,7 +82,7 @@ def write(steps: list[Step], store: Store) -> list[str]:
             if store.read(step.path) != step.before:
                 raise Unusable(f"Another program has just changed {step.path}.")
             store.write(step.path, step.after, step.mode)
-        except Unusable as error:
+        except (Unusable, Blocked) as error:
             failures.append(str(error))
     return [*filter(None, obstacles.values()), *failures]
 

@@ -17,7 +17,7 @@ from repaso.memory.layouts import home_layout
 from repaso.memory.layouts.base import Layout
 from repaso.memory.paths import Paths, Unusable
 from repaso.memory.repository import GitFailed, Repository
-from repaso.memory.swapping import swap
+from repaso.memory.swapping import read_once_saved, swap
 from repaso.words import squash
 
 if TYPE_CHECKING:
@@ -98,7 +98,7 @@ class Store(Paths):
                 raise Unusable(f"{path} is not a file.")
             if status.st_size > LARGEST_NOTE:
                 raise Unusable(f"{path} {NOTE_TOO_LARGE}. Split it.")
-            content = file.read_bytes()
+            content = read_once_saved(file)
         except FileNotFoundError:
             return None
         except OSError as error:

@@ -1,4 +1,4 @@
-"""Replacing a file only if it still holds what was read, while other programs may be writing it and take no lock."""
+"""Reading and replacing a file while other programs may be writing it and take no lock."""
 
 import ctypes
 import errno
@@ -7,6 +7,7 @@ import os
 import secrets
 import signal
 import sys
+import time
 from contextlib import suppress
 from pathlib import Path
 
@@ -14,6 +15,16 @@ from repaso.files import staged
 
 # For Linux's renameat2.
 _HERE, _IF_FREE, _EXCHANGE = -100, 1, 2
+SAVING_SECONDS = 2
+
+
+def read_once_saved(file: Path) -> bytes:
+    """Many programs empty a file before they write it. Caught between the two, a note would pass for deleted."""
+    while not (content := file.read_bytes()):
+        if not (abs(time.time() - file.stat().st_mtime) < SAVING_SECONDS and _is_open_for_writing(file)):
+            return file.read_bytes()
+        time.sleep(0.01)
+    return content
 
 
 def swap(file: Path, expected: bytes | None, content: bytes | None, mode: int = 0o666) -> bool:

@@ -10,6 +10,7 @@ from repaso.cycles.backlog import learning_since, waiting_conversations
 from repaso.memory.layout import day_file
 from repaso.models.budget import Spent, spent_on
 from repaso.proposals.item import units
+from repaso.proposals.log import Cycle
 from repaso.proposals.ticks import LATEST
 from repaso.proposals.weekly_file import set_aside_notices
 from repaso.proposals.workspace import Workspace
@@ -138,6 +139,11 @@ def _next(ws: Workspace, kind: str) -> str:
     return stamp(coming)
 
 
+def _interrupted(cycle: Cycle) -> str:
+    is_unstored = (cycle.kind, cycle.phase) == ("apply", "asking")
+    return "It was interrupted. " + ("Apply the same proposal again." if is_unstored else "The next run completes it.")
+
+
 def _unfinished(ws: Workspace) -> list[str]:
     cycles = ws.log.select(
         "phase != 'closed' OR (status = 'failed' AND seq IN (SELECT max(seq) FROM cycles GROUP BY kind))"
@@ -145,6 +151,6 @@ def _unfinished(ws: Workspace) -> list[str]:
     otherwise = ws.store.repository.obstacle() if cycles else ""
     return [
         f"{cycle.id} {'failed' if cycle.status == 'failed' else 'is unfinished'}: "
-        + (cycle.problem or otherwise or ws.log.why_held(cycle) or "It was interrupted. The next run completes it.")
+        + (cycle.problem or otherwise or ws.log.why_held(cycle) or _interrupted(cycle))
         for cycle in cycles
     ]
