@@ -188,3 +188,9 @@ def test_a_probe_comes_first_and_is_repeated_when_it_may_be_out_of_date(life):
     assert last_probe(life.db).problem == ""
     life.restart(model={"backend": "local"})
     assert [name for _, name in life.live(5)].count("probe") == 1
+
+
+def test_an_idle_machine_syncs_every_half_hour_once_that_is_enabled(life):
+    assert life.live(70) == []
+    life.restart(sync={"automatic": True})
+    assert [minute for minute, name in life.live(70) if name == "sync"] == [0, 30, 60]

@@ -163,10 +163,13 @@ def test_another_branch_stays_on_its_machine(pair):
         pair[0].sync()
 
 
-def test_a_copy_of_a_machine_becomes_a_machine_of_its_own(pair, home):
+@pytest.mark.parametrize("changes_its_card", [True, False])
+def test_a_copy_of_a_machine_becomes_a_machine_of_its_own(pair, home, changes_its_card):
     laptop, _ = pair
     shutil.copytree(laptop.home, home / "copy", symlinks=True)
-    laptop.reject(laptop.learn("USER.md", "Answer in Basque.").id)
+    record = laptop.learn("USER.md" if changes_its_card else "TOOLS.md", "Answer in Basque.")
+    if changes_its_card:
+        laptop.reject(record.id)
     in_step(laptop, copy := Machine(home / "copy"))
     assert (copy.standing().me.name, copy.standing().main.name) == ("laptop-2", "laptop")
 

@@ -9,7 +9,7 @@ from repaso.memory.repository import GitFailed
 from repaso.proposals.log import Cycle
 from repaso.proposals.workspace import Workspace
 from repaso.state.forgotten import keep_forgotten, parse
-from repaso.state.machines import Standing, keep_standing
+from repaso.state.machines import Machine, Standing, keep_standing
 from repaso.sync import arrival, cards, mending
 from repaso.sync.graph import Graph, changes
 from repaso.sync.sifting import Sieve
@@ -27,7 +27,7 @@ def meet(ws: Workspace, graph: Graph, known: Standing, theirs: str, base: str) -
                 "Find out who pushed it, and take it out there."
             ) from None
     there, me = cards.cards_in(graph, theirs, ws), cards.this_machine(known)
-    if base and me.id in there and not _is_as_it_was_left(cards.card_path(me), graph, theirs, base, known.commit):
+    if base and me.id in there and _has_a_double(me, graph, theirs, base, known.commit):
         old_name = me.name
         me = cards.with_free_name(replace(cards.this_machine(Standing()), name=me.name), list(there.values()))
         ws.warn(
@@ -45,6 +45,15 @@ def meet(ws: Workspace, graph: Graph, known: Standing, theirs: str, base: str) -
     keep_standing(ws.db, known)
     forgotten = parse("\n".join(line for machine in there.values() for line in machine.forgotten))
     return bool(keep_forgotten(ws.settings.paths.state, forgotten))
+
+
+def _has_a_double(me: Machine, graph: Graph, theirs: str, base: str, last: str) -> bool:
+    """Whether another has changed this machine's card, or signed a sync with its id, since its `last` sync."""
+    if not _is_as_it_was_left(cards.card_path(me), graph, theirs, base, last):
+        return True
+    # In a history that was rewritten, this machine's own commits look new.
+    is_continued = theirs != base and last and graph.leads_to(last, theirs)
+    return bool(is_continued and graph.commits(f"--grep=^Machine: {me.id}", theirs, f"^{base}", f"^{last}"))
 
 
 def _is_as_it_was_left(card: str, graph: Graph, theirs: str, *earlier: str) -> bool:
