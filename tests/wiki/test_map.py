@@ -25,8 +25,8 @@ def test_a_card_has_state_topics_and_links_and_the_folder_is_untouched(world, re
     assert topics.startswith("- Topics: Carts, ") and "invoice" in topics
     assert links == [
         f"- Instructions: [AGENTS.md]({shop.root}/AGENTS.md)",
-        f"- Decision records: 1 in [docs/adr]({shop.root}/docs/adr): "
-        f"[0001-use-go]({shop.root}/docs/adr/0001-use-go.md)",
+        f"- Decision records: 1 in [docs/adr]({shop.root}/docs/adr); the latest: "
+        f"[no. 1]({shop.root}/docs/adr/0001-use-go.md)",
     ]
     assert "(projects/shop.md)" in world.read("MEMORY.md")
     assert shop.changed() == [] and world.run("daily").records == {}

@@ -20,13 +20,13 @@ from repaso.memory.markdown import lines_of, section_text
 from repaso.memory.pointers import listed
 from repaso.memory.wiki.records import name_of, names_in, number_of
 from repaso.proposals.excluded import can_be_cited
-from repaso.proposals.item import Item
+from repaso.proposals.item import Item, Record
 from repaso.proposals.project_map import projects_here, wiki_of
 from repaso.proposals.verify import Aftermath
 from repaso.state.machines import standing
 from repaso.words import content_words, readable, stems
 
-TOPICS_SHOWN, RECORDS_SHOWN, ENTRIES_READ = 6, 5, 60
+TOPICS_SHOWN, RECORDS_SHOWN, ENTRIES_READ = 6, 3, 60
 _REASON = "A card says how its project stands."
 # What a journal says of any subject.
 _NO_TOPICS = stems(
@@ -88,11 +88,11 @@ def _links(project: Project, after: Aftermath) -> dict[str, str]:
     on_disk = (f"{project.records}/{name}" for name in names_in(Path(project.records)) if name_of(name))
     drafted = (path for path in draft.paths({Role.DECISION}) if posixpath.dirname(path) == project.records)
     records = sorted({*on_disk, *drafted}, key=lambda path: (number_of(path), path))
-    latest = ", ".join(_link(Path(path).stem, path) for path in reversed(records[-RECORDS_SHOWN:]))
+    latest = ", ".join(_link(f"no. {number_of(path)}", path) for path in reversed(records[-RECORDS_SHOWN:]))
     folder = _link(project.inside(project.records), project.records)
     return {
         "Instructions": ", ".join(_link(project.inside(path), path) for path in guides),
-        "Decision records": latest and f"{len(records)} in {folder}: {latest}",
+        "Decision records": latest and f"{len(records)} in {folder}; the latest: {latest}",
     }
 
 
@@ -113,16 +113,24 @@ class _Topics:
                 found[str(project)].append(listed(draft, path, path).title)
         return found
 
+    @cached_property
+    def _entries(self) -> list[Record]:
+        """The latest of each project."""
+        ws = self._after.ws
+        entries = ws.ledger.select(
+            """seq IN (SELECT seq FROM (
+                   SELECT seq, row_number() OVER (PARTITION BY json_extract(body, '$.item.project') ORDER BY seq DESC) n
+                   FROM items WHERE status = 'applied' AND role = ? AND dismissed IS NULL
+               ) WHERE n <= ?)""",
+            [Role.DAY, ENTRIES_READ],
+        )
+        return list(tellable([entry for entry in entries if entry.item.project and can_be_cited(entry, ws)], ws))
+
     def of(self, project: str) -> list[str]:
         """The titles of its notes, and then the words that keep coming up in its part of the journal."""
-        ws, titles = self._after.ws, self._titles[project]
-        entries = ws.ledger.select(
-            """seq IN (SELECT seq FROM items WHERE status = 'applied' AND role = ? AND dismissed IS NULL
-               AND json_extract(body, '$.item.project') = ? ORDER BY seq DESC LIMIT ?)""",
-            [Role.DAY, project, ENTRIES_READ],
-        )
+        titles = self._titles[project]
         taken, spelling, seen = _NO_TOPICS | stems(" ".join((project, *titles))), dict[str, str](), Counter[str]()
-        for entry in tellable([entry for entry in entries if can_be_cited(entry, ws)], ws):
+        for entry in (entry for entry in self._entries if entry.item.project == project):
             words = (word for word in re.findall(r"[^\W\d_]{4,}", entry_text(entry)) if content_words(word))
             found = {min(stems(word)): word for word in words if not word.endswith(("ed", "ly", "ó"))}
             spelling = found | spelling

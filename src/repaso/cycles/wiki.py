@@ -36,7 +36,7 @@ class Record(Struct, kw_only=True):
     title: Annotated[str, Meta(description="The decision in a few words, with no number.")]
     context: str = ""
     decision: Annotated[str, Meta(description="With its reasons.")]
-    alternatives: Annotated[list[str], Meta(description="Each one that was turned down, and why.")] = []
+    alternatives: Annotated[list[str], Meta(description="Each one that was turned down, as `Name: why not`.")] = []
     consequences: str = ""
     supersedes: Annotated[str, Meta(description="The `file` of the record that it overturns, if any.")] = ""
 

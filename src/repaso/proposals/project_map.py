@@ -29,7 +29,8 @@ def projects_here(ws: Workspace) -> dict[str, Path]:
 def wiki_of(project: str, ws: Workspace) -> Project | None:
     """Of several adopted folders of one repository, the outermost."""
     wikis = [layout for layout in ws.store.others if isinstance(layout, Project)]
-    its_own = (wiki for wiki in wikis if ws.project_of(wiki.working) == project)
+    roots = [row[0] for row in ws.db.execute("SELECT DISTINCT root FROM projects WHERE name = ?", [project])]
+    its_own = (wiki for wiki in wikis if any(map(wiki.serves, roots)))
     return min(its_own, key=lambda wiki: len(wiki.root.parts), default=None)
 
 
