@@ -84,7 +84,9 @@ def test_a_first_record_in_spanish_has_spanish_headings():
 def test_a_record_is_proposed_in_the_style_of_the_latest(sample, opening):
     written = Style(sample, "0007-a.md").record(SQLITE, "0008-use-sqlite.md", TODAY)
     assert written.startswith(opening) and is_unsettled(written) and not is_unsettled(sample)
-    assert all(part in written for part in (SQLITE.context, SQLITE.decision, *SQLITE.alternatives))
+    assert all(
+        part in written for part in (SQLITE.context, SQLITE.decision.partition("SQLite")[2], *SQLITE.alternatives)
+    )
 
 
 @pytest.mark.parametrize("sample", [NYGARD, NYGARD.replace("\n", "\r\n"), MADR, LISTED, SITE])

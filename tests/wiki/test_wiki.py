@@ -166,6 +166,7 @@ def test_a_first_record_is_in_nygards_form(world, model, repository):
     shop = repository().adopt()
     entry(model, said := shop.say(CHOICE), "decision")
     model.on["daily"] = {"items": [], "decisions": [{**DECIDED, "evidence": [said]}]}
+    world.wait(days=3)
     world.run("daily")
     assert shop.read("docs/adr/0001-keep-jobs-in-postgres.md") == (
         "# 1. Keep jobs in Postgres\n\nDate: 2026-01-05\n\n## Status\n\nProposed\n\n"
@@ -175,6 +176,16 @@ def test_a_first_record_is_in_nygards_form(world, model, repository):
     )
     (again,) = world.apply(add(shop.path("docs/adr/again.md"), RECORD, shop.say(CHOICE)))
     assert again.known and len(shop.changed()) == 1
+
+
+def test_a_madr_outcome_names_the_choice_once_and_a_deleted_record_stays_gone(world, repository):
+    shop = repository({"docs/decisions/0001-go.md": "# Use Go\n\n## Decision Outcome\n\nGo.\n"}).adopt()
+    proposal = add(shop.path("docs/decisions"), RECORD, shop.say(CHOICE))
+    (record,) = world.apply(proposal)
+    assert shop.read(record.path).endswith('Chosen option: "Keep jobs in Postgres", as it needs no second server.\n')
+    (shop.root / record.path).unlink()
+    (again,) = world.apply(proposal)
+    assert again.verdict.startswith("You took out this") and shop.changed() == []
 
 
 def test_code_numbers_the_records_that_pass_and_lists_them(world, repository):

@@ -183,7 +183,7 @@ _ACTIONS: dict[str, Callable[[Draft, Record, Workspace], None]] = {
     "arrange": _arrange,
     "recover": _recover,
 }
-_ON_RECORDS = {records.NEW: records.add_record, records.SUPERSEDED: records.mark_superseded}
+_ON_RECORDS = {records.NEW_RECORD: records.add_record, records.SUPERSEDED: records.mark_superseded}
 
 
 def edit(draft: Draft, record: Record, ws: Workspace) -> None:

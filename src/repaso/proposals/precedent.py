@@ -18,6 +18,7 @@ from repaso.proposals.declined import declined_on, keys_of
 from repaso.proposals.edits import is_stated
 from repaso.proposals.item import Basis, Record, Refusal, Status
 from repaso.proposals.ledger import Dismissal
+from repaso.proposals.records import NEW_RECORD
 from repaso.proposals.workspace import Workspace
 from repaso.state.database import keep_fact, recall_fact, transaction
 from repaso.state.machines import Machine, standing
@@ -183,6 +184,8 @@ def _holds(record: Record, text: str | None, plain: str | None) -> bool:
         return is_stated(text or "", record.item.proposed)
     if record.item.action in ("archive", "move"):
         return plain is None
+    if record.item.kind == NEW_RECORD:
+        return plain is not None
     if record.item.bookkeeping or record.role is Role.REWRITTEN:
         return True
     if record.item.action == "remove":

@@ -14,7 +14,7 @@ from repaso.proposals.item import Item, Record, Refusal
 from repaso.proposals.workspace import Workspace
 from repaso.words import all_words, covered
 
-NEW, SUPERSEDED = "record", "superseded"
+NEW_RECORD, SUPERSEDED = "record", "superseded"
 
 
 def records_in(folder: str, draft: Draft) -> list[str]:
@@ -40,11 +40,17 @@ def as_new_record(item: Item, draft: Draft) -> dict[str, object]:
     decision = read_decision(SUPERSEDES.sub("", item.proposed), item.title or item.section)
     if not (decision.title and decision.decision):
         raise Refusal("A decision record needs a `# title`, and below it the decision.")
-    return {"proposed": decision.as_text(), "section": "", "title": "", "kind": NEW, "related": (older,) * bool(older)}
+    return {
+        "proposed": decision.as_text(),
+        "section": "",
+        "title": "",
+        "kind": NEW_RECORD,
+        "related": (older,) * bool(older),
+    }
 
 
 def add_record(draft: Draft, record: Record, ws: Workspace) -> None:
-    folder, today = posixpath.dirname(record.path), ws.clock.today()
+    folder, decided = posixpath.dirname(record.path), ws.clock.day(record.said or ws.clock.stamp())
     decision, others = read_decision(record.text, ""), records_in(folder, draft)
     for other in others:
         is_namesake = all_words(unnumbered(heading_of(draft.text(other)))) == all_words(decision.title)
@@ -54,13 +60,13 @@ def add_record(draft: Draft, record: Record, ws: Workspace) -> None:
     style = Style(draft.text(latest), posixpath.basename(latest)) if latest else Style(default_sample(decision))
     # Records in another format have numbers too.
     taken = [*map(posixpath.basename, others), *filter(name_of, names_in(Path(folder)))]
-    name = next_name(taken, decision.title, today)
+    name = next_name(taken, decision.title, decided)
     older = [(posixpath.basename(path), heading_of(draft.text(path))) for path in record.item.related if path in others]
-    text = style.record(decision, name, today, older[0] if older else None)
+    text = style.record(decision, name, decided, older[0] if older else None)
     record.amend(path=f"{folder}/{name}")
     draft.write(record.path, text)
     for index in (path for path in draft.paths({Role.INDEX}) if posixpath.dirname(path) == folder):
-        draft.write(index, with_entry(draft.text(index), name, text, today), essential=False)
+        draft.write(index, with_entry(draft.text(index), name, text, decided), essential=False)
 
 
 def mark_superseded(draft: Draft, record: Record, ws: Workspace) -> None:

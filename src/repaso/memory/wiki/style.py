@@ -129,6 +129,12 @@ class Style:
         if self._place == "header":
             yield self._line_like(self._status.start, status) if self._status else f"status: {status}"
 
+    def _outcome(self, decision: Decision) -> str:
+        """A decision that opens with its own title goes on from there."""
+        repeated = re.match(rf"(?i)(?:we (?:will )?)?{re.escape(decision.title)}(?=[,.;:]?(?:\s|$))", decision.decision)
+        rest = decision.decision[repeated.end() :] if repeated else f". {decision.decision}"
+        return f'{self._word("Chosen option")}: "{decision.title}"{rest}'
+
     def _sections(self, decision: Decision) -> Iterator[str]:
         unsaid, bullet = self._word("Not discussed yet."), "*" if re.search(r"(?m)^ ?\* ", self._sample) else "-"
         chosen = [decision.title] * self._is_madr
@@ -136,7 +142,7 @@ class Style:
         options = [self._heading("alternatives", "Rejected alternatives"), listed] * bool(decision.alternatives)
         yield from (self._heading("context", "Context"), decision.context or unsaid, *options * self._is_madr)
         yield self._heading("decision", "Decision")
-        yield f'{self._word("Chosen option")}: "{decision.title}". ' * self._is_madr + decision.decision
+        yield self._outcome(decision) if self._is_madr else decision.decision
         yield from options * (not self._is_madr)
         if not self._is_madr:
             yield from (self._heading("consequences", "Consequences"), decision.consequences or unsaid)
