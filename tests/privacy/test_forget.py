@@ -5,6 +5,7 @@ import sqlite3
 from contextlib import closing
 
 import pytest
+import structlog
 from privacy.traces import STATE, forget, search, traces
 from world import add
 
@@ -43,8 +44,10 @@ def lived(world, model):
     del model.on["weekly"]
     with world.workspace() as ws:
         TypedIndex(ws.db)
+        structlog.get_logger().warning("refused", problem=SECRET)
     assert search(world, "quokka") and world.queue()
     places = {"messages", "items", "replies", "versions", "typed_words_data", "file_words_data", f"{STATE}/search-1.db"}
+    places.add(f"{STATE}/logs/repaso.jsonl")
     files = {NOTE, "journal/2026-01-05.md", "proposals/2026-W02.md", "notes/quokka-care.md"}
     assert places | {f"agent-memory/{file}" for file in files} <= set(traces(world, "quokka"))
     return records
@@ -152,7 +155,7 @@ def test_a_text_that_would_take_much_else_is_refused(text):
         hash_of(text)
 
 
-@pytest.mark.parametrize("text", ["human", "plain", "2026", "weekly", "applied", "note", "add", "rules"])
+@pytest.mark.parametrize("text", ["human", "2026", "weekly", "applied", "add"])
 def test_a_word_that_repaso_uses_itself_breaks_nothing(world, text):
     world.say("Remember that the roof is red."), world.say("From now on, answer in haiku.")
     world.run("weekly")

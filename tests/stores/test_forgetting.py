@@ -81,3 +81,12 @@ def test_a_projects_wiki_is_edited_and_left_for_its_owner_to_commit(world, folde
     assert shop.read("AGENTS.md") == "# Shop\n\n- Use tabs.\n"
     assert shop.read("docs/adr/0001-use-a-shed.md") == record.format("")
     assert remaining(world, "quokka") == {"~/shop/README.md"} and shop.git("rev-list", "--count", "HEAD") == "1\n"
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
+def test_a_note_in_another_encoding_is_named_and_left_whole(world, encoding):
+    world.write("notes/people.md", note := "# People\n\n- Zoé Quiñones.\n".encode(encoding))
+    forget(world, "Quiñones")
+    assert world.files()["notes/people.md"] == note and remaining(world, "Quiñones") == {
+        "~/agent-memory/notes/people.md"
+    }

@@ -32,6 +32,8 @@ def what_remains(sought: Forgotten, found: Findings, ws: Workspace) -> Remains:
     for file, why in _files(ws):
         if forgotten.found_in(f"{file}\n{read_text(file, LARGEST)}"):
             files.setdefault(tidy_path(file), why)
+        elif file.suffix == ".md" and forgotten.found_in(_as_windows_text(file)):
+            files.setdefault(tidy_path(file), "it is not UTF-8 text, so take it out yourself")
     for layout in (ws.store.home, *ws.store.others):
         if sought.found_in(layout.root.as_posix().replace("/", " ")):
             files[tidy_path(layout.root)] = "it is in this folder's path, which repaso has to keep"
@@ -40,6 +42,13 @@ def what_remains(sought: Forgotten, found: Findings, ws: Workspace) -> Remains:
     for away in ws.store.away:
         files[tidy_path(away.root)] = "it is not there just now, so forget the text again when it is back"
     return Remains(files, list(_elsewhere(found, ws)))
+
+
+def _as_windows_text(file: Path) -> str:
+    try:
+        return file.read_text("cp1252", "replace") if file.stat().st_size <= LARGEST else ""
+    except OSError:
+        return ""
 
 
 def _files(ws: Workspace) -> Iterator[tuple[Path, str]]:

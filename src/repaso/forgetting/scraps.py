@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from repaso.files import write_atomically
+from repaso.files import TEMPORARY, staged, write_atomically
 from repaso.forgetting.values import masked
 from repaso.logs import alone_with_log, log_file
 from repaso.memory.store import to_bytes, to_text
@@ -33,20 +33,23 @@ def drop_exchanges(state: Path, is_doomed: Callable[[str], bool]) -> None:
 def clear_state(state: Path, forgotten: Forgotten) -> None:
     drop_exchanges(state, forgotten.found_in)
     # What a killed write left behind, and what is worked out again for wake.
-    for file in (*state.rglob(".repaso.tmp"), *filter(Path.is_file, state.glob("wake/*"))):
+    for file in (*state.rglob(TEMPORARY), *filter(Path.is_file, state.glob("wake/*"))):
         file.unlink(missing_ok=True)
     with alone_with_log(state):
         for file in files_in(log_file(state).parent):
-            _mask(file, to_text(file.read_bytes()), forgotten)
+            if forgotten.found_in(text := to_text(file.read_bytes())):
+                # Staged one folder up: writing beside the log would wait for the lock that is held here.
+                with staged(state / file.name, _masked_lines(text, forgotten), 0o600) as temporary:
+                    temporary.replace(file)
 
 
 def clear_proposal_files(ws: Workspace, forgotten: Forgotten) -> None:
     """For those that cannot be written anew from the log, such as the copies that the person edited."""
     for file in files_in(ws.store.root / "proposals"):
-        _mask(file, read_page(ws, str(file)), forgotten)
+        if forgotten.found_in(text := read_page(ws, str(file))):
+            write_atomically(file, _masked_lines(text, forgotten))
 
 
-def _mask(file: Path, text: str, forgotten: Forgotten) -> None:
-    if forgotten.found_in(text):
-        lines = (masked(line, forgotten) if line.startswith("{") else line for line in text.split("\n"))
-        write_atomically(file, to_bytes(forgotten.mask("\n".join(lines))))
+def _masked_lines(text: str, forgotten: Forgotten) -> bytes:
+    lines = (masked(line, forgotten) if line.startswith("{") else line for line in text.split("\n"))
+    return to_bytes(forgotten.mask("\n".join(lines)))
