@@ -56,3 +56,11 @@ def test_what_the_person_took_out_does_not_return_by_a_deeper_cycle(world, model
     holders = {name for name, text in (world.files() | notes.folder.files()).items() if b"Brasa" in text}
     assert [name for name in holders if "2026-01-05" not in name and not name.startswith("proposals/")] == []
     assert world.apply(add(path, FACT, world.say(FACT)))[0].status == "applied"
+
+
+def test_the_model_has_no_tool_with_which_to_reach_a_live_agent(world, claude_cli):
+    world.say(FACT)
+    world.run("reflect")
+    arguments = claude_cli.calls[0]["arguments"]
+    assert [arguments[arguments.index(flag) + 1] for flag in ("--tools", "--setting-sources")] == ["", ""]
+    assert {"--safe-mode", "--strict-mcp-config", "--no-session-persistence"} <= set(arguments)
