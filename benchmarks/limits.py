@@ -37,7 +37,13 @@ Pieces = Iterable[bytes]
 
 def line(content: str) -> bytes:
     said = {"conversation": "one", "role": "user", "timestamp": "2026-03-02T10:00:00Z", "content": content}
-    return json.dumps(said).encode() + b"\n"
+    return json.dumps(said, ensure_ascii=False).encode() + b"\n"
+
+
+def prompt(content: str) -> bytes:
+    """Of Claude Code."""
+    said = {"type": "user", "uuid": content[:9], "timestamp": "2026-03-02T10:00:00Z", "message": {"content": content}}
+    return json.dumps(said, ensure_ascii=False).encode() + b"\n"
 
 
 def conversation(text: str) -> bytes:
@@ -92,8 +98,20 @@ def in_lines(odd: Callable[[], Pieces], named: str) -> Case:
 
 CASES = {
     "a line of 1 GB": in_lines(lambda: filler(1000), "32 MB"),
-    "a message of 30 MB": in_lines(lambda: [line("x" * 30 * MB)], "4,000,000 characters"),
-    "a message just within the limit": in_lines(lambda: [line("password " * 444_000)], "Archived 3"),
+    # One emoji makes Python keep the whole text at four bytes a character.
+    "two messages of 31 MB": in_lines(lambda: [line("😀" + "x" * 31 * MB)] * 2, "4,000,000 characters"),
+    "two messages of 31 MB to Claude Code": Case(
+        "in/odd.jsonl", lambda: [prompt("Hello."), *[prompt("😀" + "x" * 31 * MB)] * 2, prompt(GOOD)], "4,000,000"
+    ),
+    "a message of 31 MB in an export": Case(
+        "in/odd.json", lambda: [b"[", conversation("😀" + "x" * 31 * MB), b",", conversation(GOOD), b"]"], "4,000,000"
+    ),
+    "a message of 444,000 times “password”": in_lines(lambda: [line("password " * 444_000)], "Archived 3"),
+    "a cycle over a message just within the limit": Case(
+        ".claude/projects/p/odd.jsonl",
+        lambda: [prompt("The oven was hot. " * 222_000), prompt(f"Remember that {GOOD}")],
+        "applied",
+    ),
     "a line of 10 million values": in_lines(lambda: [b"[", *filler(30, b"[],"), b"1]"], "1,000,000"),
     "a line nested 10 million deep": in_lines(lambda: filler(10, b"["), "200 levels"),
     "a conversation of 1 GB in an export": Case(
@@ -164,6 +182,10 @@ def measure(case: Case, home: Path) -> tuple[bool, str, float, int]:
         write(home / "in/other.jsonl", [line(GOOD)] * case.file.endswith(".zst"))
         printed, seconds, peak = capped(home, "ingest", "in")
         is_rest_read = GOOD in capped(home, "messages")[0]
+    elif case.file.startswith(".claude/"):
+        write(home / case.file, case.content())
+        printed, seconds, peak = capped(home, "run", "daily", "--as-of", "2026-03-03T10:00:00Z")
+        is_rest_read = any(GOOD in note.read_text() for note in home.glob("agent-memory/notes/*.md"))
     else:
         write(home / "agent-memory/notes/source.md", [GOOD.encode()])
         write(home / "proposal.json", proposal(item()))

@@ -102,7 +102,7 @@ def _agent_of(source: Source, path: Path) -> str | None:
                     return agent
     if past_limit:
         raise BadFile(f"cannot be read: {past_limit}.")
-    if source.given and not source.size:
+    if source.named and source.given and not source.size:
         raise BadFile("is empty. Save or export it again.")
     if (not source.given and is_bystander(source.path)) or is_still_empty(path):
         return None

@@ -60,7 +60,9 @@ class Reflection(Struct):
 
 def propose(ws: Workspace, questions: Questions) -> Proposal:
     answers = questions.ask("reflect", Reflection, lambda: _batches(ws, questions))
-    messages = [message for answer in answers for id in answer.batch.subjects if (message := ws.archive.get(id))]
+    # A long message is a subject of many requests, and is loaded once.
+    ids = dict.fromkeys(id for answer in answers for id in answer.batch.subjects)
+    messages = [message for id in ids if (message := ws.archive.get(id))]
     entries = [
         (
             entry,

@@ -20,8 +20,8 @@ from repaso.limits import LONGEST_LINE, TOO_LONG
 PIECE = 1 << 18
 # An array of objects, or an object that is spread over lines.
 DOCUMENT = re.compile(r"\s*(?:\{\s*$|\[\s*(?:[{\]]|$))")
-# A comment, or the fence of a block that was copied from a chat.
-REMARK = re.compile(r"\s*(?://|#|```)")
+# A blank line, a comment, or the fence of a block that was copied from a chat.
+NOTHING = re.compile(r"\s*+(?:\Z|//|#|```)")
 
 
 def is_still_empty(path: Path) -> bool:
@@ -42,29 +42,32 @@ def values(path: Path) -> Generator[tuple[int, Any], None, None]:
 
 def values_in(content: io.BufferedReader) -> Iterator[tuple[int, Any]]:
     file, number = _decoded(content), 1
-    while (start := file.readline(PIECE)).isspace() or (REMARK.match(start) and start.endswith("\n")):
+    while (start := file.readline(PIECE)).isspace() or (NOTHING.match(start) and start.endswith("\n")):
         number += start.endswith("\n")
     if DOCUMENT.match(start):
         yield from objects(chain([start], iter(partial(file.read, PIECE), "")), number)
         return
     for at, line in lines(file, start, number):
         try:
-            if isinstance(line, BadLine) or (line.strip() and not REMARK.match(line)):
+            if isinstance(line, BadLine) or not NOTHING.match(line):
                 yield at, parse(line) if isinstance(line, str) else line
         except BadLine as problem:
             if isinstance(problem, PastLimit) or str(line).endswith(("\n", "}")):
-                yield at, problem
+                yield at, problem.with_traceback(None)
+        del line  # It may be large, and must be gone before the next is read.
 
 
-def lines(file: IO[str], start: str = "", first: int = 1) -> Iterator[tuple[int, str | PastLimit]]:
-    """`start` is what has been read of the first line."""
-    start += "" if start.endswith("\n") else file.readline(LONGEST_LINE - len(start))
-    for number, line in enumerate(chain([start], iter(partial(file.readline, LONGEST_LINE), "")), first):
+def lines(file: IO[str], line: str = "", number: int = 1) -> Iterator[tuple[int, str | PastLimit]]:
+    """`line` is what has been read of the first."""
+    line += "" if line.endswith("\n") else file.readline(LONGEST_LINE - len(line))
+    while line:
         if len(line) == LONGEST_LINE and not line.endswith("\n"):
             next((rest for rest in iter(partial(file.readline, PIECE), "") if rest.endswith("\n")), None)
             yield number, PastLimit(TOO_LONG)
         else:
             yield number, line
+        del line
+        line, number = file.readline(LONGEST_LINE), number + 1
 
 
 def document(path: Path) -> Any:

@@ -11,6 +11,7 @@ from repaso.limits import INSIDE_STRING, LONGEST_LINE, TOO_LONG, excess_of_json
 
 REST_OF_STRING = re.compile(INSIDE_STRING, re.DOTALL)
 TO_BRACKETS = re.compile(rf'(?:[^"\[\]{{}}]++|"{INSIDE_STRING}")*+(?:([\[{{]+)|([\]}}]+)|("))?', re.DOTALL)
+BEFORE_VALUE, AFTER_VALUE = re.compile(r"[\s\ufeff]*"), re.compile(r"\s*+,?\s*")
 BETWEEN_OBJECTS = re.compile(r"[\s,\[\]\ufeff`]*")
 
 # Not strict, as people leave raw tabs in their strings.
@@ -20,7 +21,11 @@ _decoder = json.JSONDecoder(strict=False)
 def parse(text: str) -> Any:
     check_structure(text)
     try:
-        return _decoder.decode(text.strip().lstrip("\ufeff").removesuffix(","))
+        # In place: with one emoji in it, each copy of a line takes four bytes a character.
+        value, end = _decoder.raw_decode(text, _end(BEFORE_VALUE, text, 0))
+        if not AFTER_VALUE.fullmatch(text, end):
+            raise BadLine("is not valid JSON (extra data)")
+        return value
     except ValueError as error:
         reason = error.msg.removesuffix(" at").lower() if isinstance(error, json.JSONDecodeError) else "a huge number"
         raise BadLine(f"is not valid JSON ({reason})") from None

@@ -61,7 +61,9 @@ class Log(Generic[Record, State]):
                     if MOST_VALUES < size < LONGEST_LINE:
                         check_structure(line.decode("latin-1"))
                     take(decode(line))
-                except (msgspec.DecodeError, UnicodeError, RecursionError, BadLine):
+                except BadLine as problem:
+                    mark.bad_lines.add(mark.line, problem)
+                except (msgspec.DecodeError, UnicodeError, RecursionError):
                     if size == LONGEST_LINE and not ended:
                         size, ended = _skip_rest(file.readline, size)
                         if not ended:
