@@ -75,15 +75,15 @@ def test_a_store_whose_disk_is_away_is_named(old):
 
 
 def test_of_a_project_only_the_memory_goes_in_and_waits_for_the_clone(old, new):
-    for name in ("Makefile", "README.md", "src/notes.md", ".claude/agent-memory/reviewer/MEMORY.md"):
+    kept = ["AGENTS.md", "docs/adr/0001-use-tabs.md", ".claude/agent-memory/reviewer/MEMORY.md"]
+    for name in ("Makefile", "README.md", "src/notes.md", *kept):
         old.put(f"shop/{name}", "- Tabs.\n")
     old("adopt", "~/shop")
     old.back_up()
-    assert [name.rpartition("/")[2] for name in old.archived() if name.startswith(("project", "store"))] == [
-        "MEMORY.md"
-    ]
+    names = [name.partition("/")[2] for name in old.archived() if name.startswith(("project", "store"))]
+    assert sorted(names) == ["AGENTS.md", "MEMORY.md", "docs/adr/0001-use-tabs.md"]
     (warning,) = new.restore()["warnings"]
     assert "~/shop is not here. Clone it" in warning and not (new.home / "shop").exists()
     new.put("shop/Makefile", "")
     assert new.restore("--only", "stores")["warnings"] == []
-    assert (new.home / "shop/.claude/agent-memory/reviewer/MEMORY.md").read_text() == "- Tabs.\n"
+    assert [(new.home / "shop" / name).read_text() for name in kept] == ["- Tabs.\n"] * 3
