@@ -108,6 +108,21 @@ def test_agents_that_contradict_each_other_are_settled_by_the_record_or_by_the_p
     assert [record.path for record in world.queue()] == [claude / "project_releases.md", codex / "MEMORY.md"]
 
 
+def test_the_line_that_gives_way_is_amended_in_its_own_words_and_not_pasted_over(world, claude, model):
+    claude.write("MEMORY.md", claude.read("MEMORY.md").replace("when releases go out", "moved to Mondays"))
+    likelier = {"path": claude / "MEMORY.md", "line": "[Release day](project_releases.md) — moved to Mondays"}
+    other = {"path": claude / "project_releases.md", "line": "Shop releases go out on Thursdays."}
+    amended = "- Shop releases go out on Mondays."
+    model.on["monthly"] = {
+        "contradictions": [{"reason": "?", "likelier": likelier, "other": other, "amended": amended}]
+    }
+    world.say("Hello.")
+    world.run("monthly")
+    (record,) = world.queue()
+    world.approve(record.id)
+    assert claude.read("project_releases.md").endswith(f"\n\n{amended}\n") and str(world.home) not in record.verdict
+
+
 def test_claudes_notes_fade_by_its_transcripts_from_adoption_on_and_at_first_only_by_a_yes(world, claude):
     world.settings["memory"] = {"fade_days": 3}
     claude.write("old.md", "---\nmetadata:\n  modified: 2020-01-01T00:00:00Z\n---\nThe old till is grey.\n")

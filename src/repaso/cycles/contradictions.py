@@ -29,6 +29,7 @@ class Contradiction(Struct):
     reason: str
     likelier: Line
     other: Line
+    amended: str = ""
 
 
 @dataclass(frozen=True)
@@ -50,14 +51,15 @@ def resolve_all(pairs: list[Contradiction], view: View, ws: Workspace) -> Iterat
                 "replace", found.other.path, found.other.line, malformed="It does not quote two lines of memory."
             )
         elif not gone & {kept, dropped}:
+            amended = without_bullet(found.amended.strip())
             # What another model wrote anew from conversations is no evidence.
             if (kept.time and dropped.time > kept.time) or ws.store.role(kept.path) is Role.REWRITTEN:
-                kept, dropped = dropped, kept
+                kept, dropped, amended = dropped, kept, ""
             gone.add(dropped)
-            yield from _resolve(kept, dropped, found.reason, f"conflict-{number}", ws)
+            yield from _resolve(kept, dropped, amended, found.reason, f"conflict-{number}", ws)
 
 
-def _resolve(kept: _Side, dropped: _Side, reason: str, group: str, ws: Workspace) -> Iterator[Item]:
+def _resolve(kept: _Side, dropped: _Side, amended: str, reason: str, group: str, ws: Workspace) -> Iterator[Item]:
     settled = bool(dropped.time) and kept.time > dropped.time and not kept.inferred
     rival = tidy_path(kept.path) if kept.path != dropped.path else "another line there"
     question = f"It disagrees with {rival}, and nothing on record shows which is right. Reject to keep both."
@@ -74,7 +76,10 @@ def _resolve(kept: _Side, dropped: _Side, reason: str, group: str, ws: Workspace
         show_basis=ws.store.role(dropped.path) is Role.PROFILE,
         labels=(f"as of {ws.clock.day(kept.time)}",) if kept.time else (),
     )
-    if kept.path != dropped.path:
+    if amended and not settled:
+        # The other line's own words may not fit here. A model's wording is safe, as the person reads it first.
+        yield replace(item, proposed=amended)
+    elif kept.path != dropped.path:
         yield item
     elif settled:
         # The surviving line takes the other's place with its date, so it must not be left standing twice.

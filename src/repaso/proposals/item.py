@@ -1,7 +1,7 @@
 """One proposed change, and the record of what became of it."""
 
 from enum import StrEnum
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 from typing import Literal
 
 import msgspec
@@ -151,7 +151,7 @@ class Record(Struct, omit_defaults=True):
         return bool(cited) and all(source.file and not day_of(source.file) for source in cited)
 
     def settle(self, status: Status, verdict: str = "") -> None:
-        self.status, self.verdict = status, verdict
+        self.status, self.verdict = status, verdict.replace(f" {Path.home()}/", " ~/")
 
     def amend(self, **changes: object) -> None:
         self.item = msgspec.structs.replace(self.item, **changes)
