@@ -13,7 +13,7 @@ SHARED_NAME = "AGENTS.md"
 # Claude Code reads AGENTS.md only where there is no CLAUDE.md. Every other agent here is taken to read it.
 OWN_NAMES = {"claude-code": "CLAUDE.md", "gemini-cli": "GEMINI.md"}
 NAMES = (SHARED_NAME, *OWN_NAMES.values())
-_POINTER_WORDS = 16
+_POINTER_WORDS, _POINTER_CHARACTERS = 16, 1_000
 _FOR_PEOPLE = re.compile(r"(?i)readme|contributing")
 
 
@@ -51,6 +51,8 @@ def _followed(file: Path) -> Path:
 def _only_points_to(text: str) -> str:
     """`@AGENTS.md`, "See AGENTS.md", or a symlink that Git checked out as text."""
     said = " ".join(statements(without_comments(text)))
+    if len(said) > _POINTER_CHARACTERS:
+        return ""
     if len(imports := IMPORT.findall(said)) == 1 and not IMPORT.sub("", said).strip():
         name = str(imports[0]).replace("\\ ", " ").removeprefix("./")
         return "" if _FOR_PEOPLE.search(name) else name
