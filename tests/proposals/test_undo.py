@@ -124,3 +124,14 @@ def test_what_cannot_be_undone_says_why(world, make):
             world.undo(id)
     with pytest.raises(UsageError, match="Nothing has the id"):
         world.undo("nonsense")
+
+
+@pytest.mark.parametrize("which", [0, 1])
+def test_a_cycle_is_undone_to_the_byte_after_one_of_its_items_was_undone_and_brought_back(world, which):
+    world.write(NOTE, TEXT)
+    world.apply()
+    before, facts = world.files(), ("Lunch is at noon.", "Backups run nightly.", "Toner is upstairs.")
+    records = world.apply(*(add("notes/new.md", f"- {fact}", world.say(fact), section="Office") for fact in facts))
+    world.undo(world.undo(records[which].id).cycles[-1].id)
+    world.undo(records[0].cycle)
+    assert world.files() == before

@@ -124,7 +124,7 @@ def _in_written_order(unit: list[Record], ws: Workspace) -> list[Record]:
 def _work_out(unit: list[Record], cycle: Cycle, ws: Workspace, draft: Draft) -> Writes | None:
     """The writes; or None, with the reason stored, if the unit no longer fits the files."""
     try:
-        writes = reverse(unit, draft, ws) if cycle.kind == "undo" else fit(unit, draft, ws)
+        writes = reverse(unit, cycle.input, draft, ws) if cycle.kind == "undo" else fit(unit, draft, ws)
     except (Refusal, Unusable) as refusal:
         writes = None
         for record in unit:

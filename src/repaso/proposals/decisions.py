@@ -101,7 +101,7 @@ def undo(ws: Workspace, id: str) -> Cycle:
     if obstacle := ws.store.obstacle(ws.store.home) or obstacle_outside(records, ws):
         raise TryLater(obstacle.partition(" They are made ")[0])
     try:
-        reverse(records, Draft(ws.store), ws)
+        reverse(records, id, Draft(ws.store), ws)
     except (Refusal, Unusable) as refusal:
         raise RepasoError(
             f"{id} was not undone, and nothing was changed: {refusal}\n"

@@ -56,6 +56,13 @@ class History:
         seq, cycle = self._db.execute("SELECT max(seq), cycle FROM changes WHERE item = ?", (item,)).fetchone()
         return seq or 0, cycle or ""
 
+    def write_to_undo(self, item: str, asked: str) -> tuple[int, str]:
+        """The one in the cycle `asked`, if only undos have come since: they have cancelled out. Else the latest."""
+        query = """SELECT max(changes.seq), cycle FROM changes JOIN cycles ON cycles.id = cycle
+                   WHERE item = ? AND (cycle = ? OR kind != 'undo')"""
+        seq, cycle = self._db.execute(query, (item, asked)).fetchone()
+        return (seq, cycle) if cycle == asked else self.last_write(item)
+
     def was_created_here(self, path: str) -> bool:
         made = "SELECT 1 FROM changes WHERE path = ? AND before IS NULL AND NOT essential"
         return bool(self._db.execute(made, (path,)).fetchone())

@@ -14,13 +14,16 @@ from repaso.proposals.workspace import Workspace
 _COUNTER = re.compile(r"\s*(last_accessed|access_count):")
 
 
-def reverse(records: list[Record], draft: Draft, ws: Workspace) -> Writes:
-    """Edits the draft, latest item first. Raises a Refusal, with the draft unchanged, if a later edit overlaps."""
-    writes = []
+def reverse(records: list[Record], asked: str, draft: Draft, ws: Workspace) -> Writes:
+    """Edits the draft, latest item first. Raises a Refusal, with the draft unchanged, if a later edit overlaps.
+
+    `asked` is the id that the person gave, of a cycle or an item.
+    """
+    writes, made = [], {record.id: ws.history.write_to_undo(record.id, asked) for record in records}
     with draft.all_or_nothing():
-        for record in sorted(records, key=lambda record: ws.history.last_write(record.id), reverse=True):
+        for record in sorted(records, key=lambda record: made[record.id], reverse=True):
             mark = len(draft.steps)
-            steps = ws.history.steps(ws.history.last_write(record.id)[1], record.id)
+            steps = ws.history.steps(made[record.id][1], record.id)
             exact = [_take_back(step, record, steps, draft, ws) for step in reversed(steps)]
             _mend(record, steps, all(exact), draft, ws)
             writes.append((record, draft.steps[mark:]))
