@@ -75,7 +75,7 @@ def of_rival(name: str, memory: str, ws: Workspace) -> Figures:
 
 def judged_repaso(name: str, ws: Workspace, judge: Workspace) -> Figures:
     days = {cycle.id: (datetime.fromisoformat(cycle.time) - FIRST_DAY).days for cycle in ws.log.select("1")}
-    records = [record for record in _claims(ws) if not record.known]
+    records = [record for record in _claims(ws) if not record.known and "already waiting" not in record.verdict]
     edits = [edit_of(record, days[record.cycle]) for record in records]
     faults = faults_in(edits, name, judge)
     pairs = list(zip(records, edits, strict=True))
@@ -161,11 +161,16 @@ def _unanswered(key: Key, ws: Workspace) -> Iterator[str]:
 
 
 def _cost(ws: Workspace) -> Figure:
-    """At list prices, with three characters to a token and no thinking."""
-    calls = ws.db.execute("SELECT task, sum(characters), count(*) FROM calls GROUP BY task").fetchall()
+    requests, characters, price = (sum(row[column] for row in bill(ws)) for column in (1, 2, 3))
+    return Figure(f"{requests}, {characters:,} characters, ${price:.2f}")
+
+
+def bill(ws: Workspace) -> list[tuple[str, int, int, float]]:
+    """(task, requests, characters sent, dollars), at list prices, with three characters to a token and no thinking."""
     replies = dict(ws.db.execute("SELECT task, sum(length(text)) FROM replies GROUP BY task").fetchall())
-    model, price = ws.settings.model, 0.0
-    for task, sent, count in calls:
+    model, rows = ws.settings.model, []
+    for task, count, sent in ws.db.execute("SELECT task, count(*), sum(characters) FROM calls GROUP BY task"):
         usage = Usage(sent // 3 // count, replies.get(task, 0) // 3 // count)
-        price += count * dollars(ws.settings, model.cheap if task == "reflect" else model.strong, usage)
-    return Figure(f"{sum(row[2] for row in calls)}, {sum(row[1] for row in calls):,} characters, ${price:.2f}")
+        price = dollars(ws.settings, model.cheap if task == "reflect" else model.strong, usage)
+        rows.append((task, count, sent, count * price))
+    return rows
