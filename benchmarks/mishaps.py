@@ -63,6 +63,8 @@ def at_each_step(desk: Desk, what: str, trial: Callable[[int], object], like: st
 def steps() -> None:
     for command in COMMANDS:
         with desk_for(command) as desk:
+            if command == "first run":  # Once the memory home is there, it is a run like any other.
+                del desk.steps[desk.steps.index("store cycles") :]
             at_each_step(desk, f"Killed at each step of {command}", partial(mishaps.kill_at, desk))
 
 
