@@ -1,6 +1,6 @@
 """Lets commands over three stores go wrong in every way that the tests only sample. See docs/crashes.md.
 
-    python benchmarks/mishaps.py [steps] [kills] [disks] [agents] [race] [damage]
+    python benchmarks/mishaps.py [steps] [kills] [locks] [disks] [agents] [race] [damage]
 
 With no name it runs all. It exits 1 if the next run failed to make any mishap good.
 """
@@ -83,6 +83,20 @@ def kills() -> None:
             report(f"Killed at random in {command}", (killed(desk, number) for number in range(KILLS // 2)))
 
 
+def locks() -> None:
+    """Few kills at random meet Git, which takes only moments."""
+    dice = random.Random(0)
+
+    def killed(desk: Desk, step: int) -> object:
+        kill = partial(mishaps.kill_inside_git, desk, step, dice.uniform(0, 0.004))
+        left = tried(f"kill inside {desk.steps[step]}", kill)
+        return "missed" if left is None else left if left == "failed" else "left a Git lock" * bool(left)
+
+    with desk_for("first run") as desk:
+        of_git = [step for step, name in enumerate(desk.steps) if name.startswith("git")]
+        report("Killed inside each Git command", (killed(desk, step) for step in of_git * 4))
+
+
 def disks() -> None:
     def fill(desk: Desk, disk: Path) -> None:
         what = f"The disk of {disk.name} fills at each step"
@@ -144,7 +158,7 @@ def damage() -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (steps, kills, disks, agents, race, damage)}
+    parts = {part.__name__: part for part in (steps, kills, locks, disks, agents, race, damage)}
     if not parts.keys() >= set(sys.argv[1:]):
         sys.exit(__doc__)
     for name in sys.argv[1:] or parts:

@@ -1,11 +1,13 @@
 """Each lets one thing go wrong in the desk's command, and asserts that the next run makes it good."""
 
+import os
 import signal
 import sqlite3
 import subprocess
 import time
 from contextlib import closing, suppress
 from pathlib import Path
+from threading import Thread
 
 from crashes.desk import FACTS
 from crashes.processes import NEW_MOUNTS, NEW_USER, Child, at_step, before_each_step, die, unshare
@@ -24,7 +26,25 @@ def kill_after(desk, seconds, with_git):
     desk.reset()
     child = desk.start()
     time.sleep(seconds)
-    if child.send(signal.SIGKILL, to_group=with_git).wait().status != -signal.SIGKILL:
+    return _after_a_kill(desk, child.send(signal.SIGKILL, to_group=with_git))
+
+
+def kill_inside_git(desk, step, seconds):
+    """The same, that long after the Git command of that step has taken its first lock."""
+    folder = desk.home / desk.steps[step].split()[-1] / ".git"
+
+    def lie_in_wait():
+        while not any(folder.glob("*.lock")):
+            time.sleep(0.0002)
+        time.sleep(seconds)
+        os.killpg(os.getpid(), signal.SIGKILL)
+
+    desk.reset()
+    return _after_a_kill(desk, desk.start(at_step(step, Thread(target=lie_in_wait, daemon=True).start)))
+
+
+def _after_a_kill(desk, child):
+    if child.wait().status != -signal.SIGKILL:
         return None
     locks = [file.name for file in desk.leftovers() if file.suffix == ".lock"]
     desk.make_good()
