@@ -154,7 +154,7 @@ def damage() -> None:
     with desk_for("daily") as desk:
         cases = product(mishaps.pages(desk), (b"\0", b"\xff"))
         noticed = (tried(f"page {case}", partial(mishaps.damage_at, desk, *case)) for case in cases)
-        report("Each page overwritten", ({True: "noticed", False: "unused"}.get(one, one) for one in noticed))
+        report("Each page overwritten", ({True: "noticed", False: "still sound"}.get(one, one) for one in noticed))
 
 
 if __name__ == "__main__":
