@@ -135,3 +135,13 @@ def test_a_cycle_is_undone_to_the_byte_after_one_of_its_items_was_undone_and_bro
     world.undo(world.undo(records[which].id).cycles[-1].id)
     world.undo(records[0].cycle)
     assert world.files() == before
+
+
+@pytest.mark.parametrize(("earlier", "kept"), [(["- Lunch is at noon."], "- # of desks"), ([], "## Desks")])
+def test_an_undo_leaves_a_note_whose_other_line_looks_like_a_heading(world, earlier, kept):
+    lines = [*earlier, kept, "- Toner is upstairs."]
+    records = [world.apply(add("notes/new.md", line, world.say(line)))[0] for line in lines]
+    for record in records:
+        if record.item.proposed != kept:
+            world.undo(record.id)
+    assert world.read("notes/new.md").rstrip().endswith(f"\n{kept}")

@@ -40,8 +40,8 @@ def without_bullet(line: str) -> str:
 
 def statements(text: str) -> list[str]:
     """The lines of a file that say something: no frontmatter, headings, bullets or blanks."""
-    lines = map(without_bullet, lines_of(split_header(text)[1]))
-    return [squash(line) for line in lines if re.search(r"\w", line) and not re.match(r"#{1,6}\s", line)]
+    lines = (without_bullet(line) for line in lines_of(split_header(text)[1]) if not re.match(r"#{1,6}\s", line))
+    return [squash(line) for line in lines if re.search(r"\w", line)]
 
 
 def occurrences(text: str, wanted: str) -> list[Span]:

@@ -84,7 +84,7 @@ def _mend(record: Record, steps: list[Step], exact: bool, draft: Draft, ws: Work
             and ws.history.was_created_here(path)
             and _all_written_here(path, text, ws)
         )
-        if is_husk and ws.store.role(path) not in (Role.PROFILE, Role.WORKING) and (not exact or path == record.path):
+        if is_husk and ws.store.role(path) not in (Role.PROFILE, Role.WORKING) and not exact:
             pointers.redirect_links(draft, path, None)
             draft.write(path, None, essential=False)
         elif not exact and ws.store.role(path) in TOPICS | {Role.INDEX} and (not was_there or path == record.path):
