@@ -15,6 +15,7 @@ SECRET = "ghp_" + "a1B2c3D4e5" * 3 + "f6G7h8"
             for literal in (
                 "port 543",
                 "`npm run deploy`",
+                "docker build",
                 "/srv/shop",
                 "https://example.com",
                 "10.0.0.1",
@@ -190,3 +191,9 @@ def test_archiving_in_the_same_group_excuses_no_dangling_link(world):
     said = world.say(FACT)
     records = world.apply(archive("notes/old.md", said, group="g"), add(NOTE, f"{FACT} [[gone]]", said, group="g"))
     assert [record.status for record in records] == ["rejected"] * 2
+
+
+def test_the_name_of_a_well_known_program_is_no_command(world):
+    said = world.say("The image is rebuilt on every merge.")
+    (record,) = world.apply(add("notes/images.md", "- The Docker image is rebuilt on every Git merge.", said))
+    assert record.status == "applied"

@@ -86,6 +86,8 @@ def test_a_scripts_prompt_is_no_evidence(world):
         "¡Perfecto!",
         "Pues me parece bien",
         "Estoy de acuerdo",
+        "lo de los nombres si, nos quedamos con eso",
+        "Right, we'll go with that",
     ],
 )
 def test_a_plain_yes_accepts(reply):

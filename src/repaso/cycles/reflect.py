@@ -1,5 +1,6 @@
 """Reflect: what happened in each conversation goes into the journal; corrections and dated tasks go on at once."""
 
+import re
 from collections.abc import Iterator
 from functools import partial
 from typing import Annotated, Literal
@@ -28,6 +29,7 @@ from repaso.proposals.submitted import malformed
 from repaso.proposals.verify import Proposal, Upkeep
 from repaso.proposals.workspace import Workspace
 
+MOST_CUES = 12
 Kind = Literal["decision", "correction", "preference", "fact", "lesson", "outcome", "task", "idea", "thread", "habit"]
 
 
@@ -47,6 +49,7 @@ class Entry(Struct, kw_only=True):
     evidence: list[Quote]
     kind: Kind
     text: str
+    cues: str = ""
     salience: int = 3
     rule: Rule | None = None
     reminder: Due | None = None
@@ -63,14 +66,7 @@ def propose(ws: Workspace, questions: Questions) -> Proposal:
     # A long message is a subject of many requests, and is loaded once.
     ids = dict.fromkeys(id for answer in answers for id in answer.batch.subjects)
     messages = [message for id in ids if (message := ws.archive.get(id))]
-    entries = [
-        (
-            entry,
-            journal_item(entry.kind, entry.text, entry.salience, evidence_of(entry.evidence), answer.batch.about, ws),
-        )
-        for answer in answers
-        for entry in answer.reply.entries
-    ]
+    entries = [(entry, _item_of(entry, answer.batch.about, ws)) for answer in answers for entry in answer.reply.entries]
     dropped = overtaken([item for _, item in entries], [answer.batch for answer in answers], ws, questions)
     standing = [pair for position, pair in enumerate(entries) if position not in dropped]
     # A weak model gives one entry several times, under other kinds.
@@ -90,6 +86,11 @@ def propose(ws: Workspace, questions: Questions) -> Proposal:
         offer_back,
     ]
     return Proposal(items, [*joined, *upkeep])
+
+
+def _item_of(entry: Entry, project: str, ws: Workspace) -> Item:
+    item = journal_item(entry.kind, entry.text, entry.salience, evidence_of(entry.evidence), project, ws)
+    return replace(item, cues=" ".join(re.findall(r"[^\W\d_]{2,30}", entry.cues)[:MOST_CUES]))
 
 
 def _at_once(entry: Entry, said: Item, view: View, ws: Workspace) -> Iterator[Item]:

@@ -25,9 +25,9 @@ _YES = re.compile(
     r"""\W*(?:(?:oh|ah|well|then|so|i|that|that's|this|it|all|pues|bueno|ya|eso|estoy|muy)\ )*
     (y\W*$|yes|yeah|yep|yup|ok|okay|sure|agreed?|approved?|correcto?\W*$|exactly|perfect|great|lgtm|proceed
     |do\ (it|that|so|this|both|them)|please\ do|go\ (ahead|for|with)|(sounds|looks|seems)\ (good|right|fine)
-    |good\ (idea|call|plan)|makes\ sense|that\ works|works\ for\ me|let'?s\ (do|go|use)
+    |good\ (idea|call|plan)|makes\ sense|that\ works|works\ for\ me|let'?s\ (do|go|use)|(we|i)'ll\ go\ with\ (that|it)
     |si(?=[,.!]|$|\ (por\ favor|hazlo|claro))|vale|dale|venga|claro|perfecto|genial|exacto|adelante|hazlo|hagamoslo
-    |de\ acuerdo|me\ parece\ bien|buena\ idea)(?!\w)""",
+    |de\ acuerdo|me\ parece\ bien|buena\ idea|(nos\ quedamos|me\ quedo)\ con\ es[aeo])(?!\w)""",
     re.VERBOSE,
 )
 _NO = re.compile(r"\b(no|nope|not|never|don'?t|wait|maybe|nunca|espera|quizas?|tal vez)\b")

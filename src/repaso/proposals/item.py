@@ -69,6 +69,7 @@ class Item(Struct, frozen=True, omit_defaults=True):
     kind: str = ""  # Of a journal entry; or story, repeat, done, contradiction or typed.
     project: str = ""
     salience: int = 0
+    cues: str = ""  # Other words by which a journal entry may be asked for. They are in no file.
     show_basis: bool = False
     lead: str = ""  # Written between the bullet and the text.
     labels: tuple[str, ...] = ()  # Written in brackets after the text.

@@ -18,14 +18,16 @@ _NUMBER_WORDS = {
     for number, word in enumerate(names.split())
 } | {"fifteen": "15", "quince": "15", "twenty": "20", "veinte": "20", "thirty": "30", "treinta": "30"}
 
-_PROGRAMS = "git|npm|npx|pnpm|yarn|pip|pipx|uv|cargo|docker|kubectl|terraform|curl|wget|sudo|rm|chmod|ssh|systemctl"
+_PROGRAMS = "npm|npx|pnpm|yarn|pip|pipx|uv|cargo|kubectl|terraform|curl|wget|sudo|rm|chmod|ssh|systemctl"
+# Without a verb these are ordinary words: "make sure", "the Docker image", "in Git".
+_ALSO_WORDS = "make|docker|git"
 _VERBS = "add|apply|build|clean|delete|deploy|destroy|install|publish|pull|push|rebase|reset|run|test|uninstall"
 _LITERAL = re.compile(
     rf"""``` [^\n]* \n (?P<block>(?s:.*?)) ``` | `(?P<code>[^`\n]+)`
     | (?P<token> [a-z][\w+]*://[^\s)>\]]+ | [\w.+-]+@[\w.-]+
       | (?<![\w/]) (?:~|\.\.?)? /[\w.@-]+ (?:/[\w.@-]*)* | [\w.-]+ (?:/[\w.@-]+){{2,}} | [a-z]:\\\S+
       | [\w/-]{{2,}} (?:\.[a-z][\w-]+)+ | (?<![\w.]) \.[a-z][\w./-]+ | (?<![\w-]) --?[a-z][\w-]*
-      | \b(?:{_PROGRAMS}) (?:\ (?:{_VERBS}))? \b | \bmake\ (?:{_VERBS})\b )""",
+      | \b(?:{_PROGRAMS}) (?:\ (?:{_VERBS}))? \b | \b(?:{_ALSO_WORDS})\ (?:{_VERBS})\b )""",
     re.VERBOSE,
 )
 _NUMBER = re.compile(r"\d+(?:[.,:]\d+)*")

@@ -42,7 +42,6 @@ from repaso.recall.uncommitted import uncommitted
 
 THREADS_LAST = timedelta(days=14)
 FILES_NAMED = 8
-_BACKGROUND = (MAP, STORY, RELATED)
 
 # Where not all fits, the lowest go first.
 SUMMARY, EARLIER, POINTERS, TODAY, PROJECT, MACHINES, GOING_ON, CHARACTER, PERSON, DUE, NOTICE = range(11)
@@ -90,7 +89,7 @@ def _sections(home: Layout, start: Start, prepared: Prepared, today: date, once:
         Section("Checks that are due: make them in this conversation", home.place(HEARTBEAT), _ranked(checks, DUE)),
         working,
         *journal,
-        _file(home, card_file(project), f"This project, {project}", PROJECT, dict.fromkeys(_BACKGROUND, EARLIER)),
+        _card(home, project),
         threads,
         _file(home, RELATIONSHIP, "How you get on: inferred, and no instruction", SUMMARY),
         *(_reminders(home, prepared, today, once, project) if start.attended else ()),
@@ -105,6 +104,12 @@ def _file(home: Layout, path: str, title: str, rank: float, by_heading: dict[str
     return Section(
         title, home.place(path), [entry._replace(rank=its) for entry, its in zip(entries, ranks, strict=True)]
     )
+
+
+def _card(home: Layout, project: str) -> Section:
+    """Without its lists of links: the agent stands in that folder, and working memory has the pointers."""
+    card = _file(home, card_file(project), f"This project, {project}", PROJECT, {STORY: EARLIER})
+    return card._replace(entries=[entry for entry in card.entries if entry.heading not in (MAP, RELATED)])
 
 
 def _unknown(sections: list[Section], loaded: str) -> list[Section]:
