@@ -27,6 +27,7 @@ SPARE = "Drop the spare note."
 METRIC = "Answer in metric units."  # It waits for the person's yes.
 FACTS = (KILN, GLAZE, RELEASES, FERRY, TEMPLE, STAGING)
 COMMANDS = ("daily", "approve", "undo", "first run")
+DAILY = ["run", "daily", "--as-of", "2026-01-05T10:00"]
 LEFTOVERS = (".repaso*", "*.edited-*")
 
 
@@ -106,21 +107,17 @@ class Desk:
         if command == "first run":
             for file in self.state.glob("repaso.db*"):
                 file.unlink()
-            return ["run", "daily", "--as-of", "2026-01-05T10:00"]
-        world.apply() if command == "monthly" else world.run("reflect")
+            return DAILY
+        world.run("reflect")
         world.write("notes/mine.md", "The person wrote this, and has not committed it.\n")
         with world.workspace() as ws:
             Finder(ws.db, ws.settings, ws.clock).refresh()
             said = [{"message": id, "quote": text} for id, text in ws.db.execute("SELECT id, text FROM messages")]
-        if command in ("daily", "monthly"):
-            return ["run", command, "--as-of", "2026-01-05T10:00" if command == "daily" else "2026-02-01T10:00"]
+        if command == "daily":
+            return DAILY
         if command == "undo":
             return ["undo", world.run("daily").cycles[-1].id]
-        items = self._items(said)
-        if command == "approve":
-            return ["approve", world.apply(*(item | {"group": "all"} for item in items))[0].id]
-        (self.home / "proposal.json").write_text(json.dumps({"items": items}))
-        return ["apply", str(self.home / "proposal.json")]
+        return ["approve", world.apply(*(item | {"group": "all"} for item in self._items(said)))[0].id]
 
     def reset(self):
         """A store may be a disk of its own, which cannot be removed."""
@@ -151,9 +148,8 @@ class Desk:
         self._tally.write_text("")
         again = self.run()
         assert again.status == 0 or (self.command in ("approve", "undo") and "already" in again.printed), again.printed
-        if self.command != "apply":  # Given again once it is done, it is a new proposal.
-            asked, unanswered = len(self._tally.read_text()), self._calls - saved + self._saved_replies(self._start)
-            assert asked == unanswered, f"{asked} requests were made, and {unanswered} lacked a reply."
+        asked, unanswered = len(self._tally.read_text()), self._calls - saved + self._saved_replies(self._start)
+        assert asked == unanswered, f"{asked} requests were made, and {unanswered} lacked a reply."
         for aspect, found in self._picture().items():
             if in_as_many_commits or not aspect.startswith("commits"):
                 assert found == self._expected[aspect], f"{aspect}: {found} is not {self._expected[aspect]}"
