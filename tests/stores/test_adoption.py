@@ -126,3 +126,28 @@ def test_a_symlink_in_a_store_leads_no_edit_out_of_it(world, claude):
     for path in (claude / "diary.md", claude / "../notes.md", claude / ".hidden/a.md", claude / "run.sh"):
         assert world.apply(add(path, "- The kiln is fired on Fridays.", said))[0].status == "rejected"
     assert secret.read_text() == "- Private.\n"
+
+
+@pytest.mark.parametrize(
+    ("place", "beside", "kind", "layout"),
+    [
+        ("copy", "MEMORY.md", "feedback", "claude-code"),
+        ("shelf", "dune.md", "book", "plain"),
+        ("vault", ".obsidian/app.json", "project", "plain"),
+        ("site", "package.json", "reference", "project"),
+        ("projects/thesis/memory", "b.md", "book", "plain"),
+        ("elsewhere/projects/-home-kit-shop/memory", "b.md", "book", "claude-code"),
+    ],
+)
+def test_a_description_and_a_type_do_not_make_any_folder_claude_codes(world, place, beside, kind, layout):
+    (file := world.home / place / beside).parent.mkdir(parents=True)
+    file.touch()
+    (world.home / place / "a.md").write_text(f"---\ndescription: A page\ntype: {kind}\n---\n")
+    assert json.loads(adopt(world.home / place, "--json"))["stores"][0]["layout"] == layout
+
+
+def test_a_project_of_mostly_markdown_says_how_to_adopt_it_as_notes(world, folder):
+    vault = folder("plain").in_git()
+    shutil.rmtree(vault.root / ".obsidian")
+    vault.write("CLAUDE.md", "Be brief.\n")
+    assert "--as plain" in CliRunner().invoke(app, ["adopt", str(vault.root)]).output

@@ -30,6 +30,17 @@ def entry(model, said, kind="fact"):
         ([".git/HEAD", "README.md", "NOTES.md", "app/main.c", "app/util.c"], "project"),
         ([".git/HEAD", "README.md", "trips/kyoto.md", "trips/porto.md", "trips/map.png"], "plain"),
         ([".obsidian/app.json", "CLAUDE.md", "kyoto.md"], "plain"),
+        (["CLAUDE.md", ".claude/settings.json", "kyoto.md", "trips/porto.md"], "plain"),
+        ([".git/HEAD", "kyoto.md", "img/1.png", "img/2.png"], "plain"),
+        ([".git/HEAD", "CLAUDE.md", "kyoto.md", "trips/porto.md"], "project"),
+        (["AGENTS.md", "docs/install.md", "docs/use.md"], "project"),
+        (["README.md", "main.py"], "project"),
+        ([".obsidian/app.json", "package.json", "src/app.ts", "README.md"], "project"),
+        ([".obsidian/app.json", "package.json", "kyoto.md", "porto.md"], "plain"),
+        (["SOUL.md", "memory/alloc.c", "Makefile"], "project"),
+        (["SOUL.md", "memory/2026-01-05.md", "package.json"], "openclaw"),
+        (["agent_brain/__init__.py", "pyproject.toml"], "project"),
+        (["memory_summary.md", "package.json"], "project"),
     ],
 )
 def test_a_project_is_told_from_a_folder_of_notes(home, files, layout):

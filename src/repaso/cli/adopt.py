@@ -42,6 +42,8 @@ def adopt(
             stores, closing = adoption.release(path, state), "Released. The files stay as they are."
         else:
             stores = adoption.found_in(path, ws.settings.places, ws.clock.today(), layout or "")
+            if not layout and adoption.may_be_notes(stores[0]) and not as_json:
+                note("Most of its files are Markdown. If they are your notes, and not a project's, add: --as plain")
             if dry_run:
                 closing = "This was a dry run: nothing was adopted."
             elif runner.adopt(ws, stores):
@@ -55,7 +57,6 @@ def adopt(
 def _described(store: "Adopted", ws: "Workspace") -> dict[str, Any]:
     from repaso.memory.adopted import layouts_of
     from repaso.memory.layout import CLOSED
-    from repaso.memory.layouts.project import Project
     from repaso.memory.paths import Paths
 
     layouts = layouts_of([store])
@@ -72,7 +73,7 @@ def _described(store: "Adopted", ws: "Workspace") -> dict[str, Any]:
         "title": layouts[0].title if layouts else store.layout,
         "files": sum(role not in CLOSED for role in roles),
         "problem": problem,
-        "writes": [path for one in layouts if isinstance(one, Project) for path in one.places_to_write],
+        "writes": [path for one in layouts for path in one.places_to_write],
     }
 
 

@@ -14,7 +14,6 @@ from repaso.memory import markdown
 from repaso.memory.draft import Draft
 from repaso.memory.header import fields_of
 from repaso.memory.layout import MAP, PROFILE, RELATED, STORY, TOPICS, Role, card_file
-from repaso.memory.layouts import OWN
 from repaso.memory.pointers import pointer_lines
 from repaso.memory.store import Unusable
 from repaso.memory.wiki.records import status_of
@@ -79,7 +78,7 @@ class View:
         """The profile, working memory, this project's card, and the notes that bear most on these texts."""
 
         def in_scope(path: str) -> bool:
-            is_a_card = self._store.role(path) is Role.CARD and self._store.layout(path).name == OWN
+            is_a_card = self._store.role(path) is Role.CARD and not self._store.layout(path).is_shared
             return not is_a_card and self.is_for(project, path)
 
         # Each subject gets its best match before any gets its second, so that one long topic cannot crowd out the rest.
@@ -138,7 +137,7 @@ class View:
 
     def _about(self, path: str) -> Json:
         """What the path does not tell, in a layout that the prompts do not describe."""
-        if (layout := self._store.layout(path)).name == OWN:
+        if not (layout := self._store.layout(path)).is_shared:
             return {}
         about = {
             "kind": str(self._store.role(path)),

@@ -13,6 +13,7 @@ from repaso.files import tidy_path
 from repaso.memory import adopted
 from repaso.memory.adopted import Adopted, Adoptions
 from repaso.memory.layouts import LAYOUTS, detect, layout_named
+from repaso.memory.layouts.signs import is_mostly_notes
 from repaso.places import Places
 
 
@@ -29,8 +30,12 @@ def found_in(given: Path, places: Places, today: date, layout: str = "") -> list
             f"{tidy_path(root)} holds no Markdown notes, and does not look like a project. "
             f"If it is to be looked after anyway, say what it is with --as: {', '.join(LAYOUTS)}."
         )
-    inner = of_agent("claude-code", root / ".claude", places, today) if layout == "project" else []
+    inner = of_agent("claude-code", root / ".claude", places, today) if layout_named(layout).is_wiki else []
     return [Adopted(str(root), layout, str(today)), *(store._replace(agent="") for store in inner)]
+
+
+def may_be_notes(store: Adopted) -> bool:
+    return layout_named(store.layout).is_wiki and is_mostly_notes(Path(store.root))
 
 
 def of_agent(agent: str, folder: Path, places: Places, today: date) -> list[Adopted]:

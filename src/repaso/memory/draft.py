@@ -12,7 +12,6 @@ from functools import cached_property
 from repaso.limits import LARGEST_NOTE, NOTE_TOO_LARGE
 from repaso.memory.header import fields_of
 from repaso.memory.layout import TOPICS, Role, marks_itself_profile
-from repaso.memory.layouts import OWN
 from repaso.memory.links import Link, link_name, links_in
 from repaso.memory.store import Store, Unusable, to_bytes
 from repaso.memory.wiki.generated import without_generated
@@ -54,7 +53,7 @@ class Draft:
     def own_words(self, path: str) -> str:
         """Without the blocks that a script, a dream or repaso itself generates in another program's file."""
         text = self.text(path)
-        return text if self.store.layout(path).name == OWN else without_generated(text)
+        return without_generated(text) if self.store.layout(path).is_shared else text
 
     def standard(self, name: str) -> str:
         """The text of one of the home's files, by its standard name."""

@@ -8,7 +8,6 @@ from repaso.memory import markdown, pointers
 from repaso.memory.draft import Draft
 from repaso.memory.header import body_of, set_fields, split_header
 from repaso.memory.layout import LISTINGS, MAP, NOW, RELATED, STORY, TOPICS, USER, WHO_I_AM, WORKING, Role
-from repaso.memory.layouts import OWN
 from repaso.memory.layouts.base import NewFile
 from repaso.memory.links import links_in, moved_text, without_links
 from repaso.memory.patches import with_lost_lines
@@ -68,7 +67,7 @@ def _add(draft: Draft, record: Record, ws: Workspace) -> None:
         header, addition = split_header(addition)
         draft.write(item.path, _opening(draft, record, header, bool(markdown.title_of(addition)), ws), essential=False)
     footer = (MAP, STORY, RELATED) if record.role in TOPICS else ()
-    if ws.store.layout(item.path).name != OWN and generated_spans(draft.text(item.path)):
+    if ws.store.layout(item.path).is_shared and generated_spans(draft.text(item.path)):
         draft.write(item.path, append_outside(draft.text(item.path), addition, item.section))
         return
     if item.section:

@@ -6,7 +6,6 @@ import stat
 from repaso.memory.draft import Draft, Step
 from repaso.memory.header import is_readable, split_header
 from repaso.memory.layout import KNOWLEDGE, PROFILE, Role, marks_itself_profile
-from repaso.memory.layouts import OWN
 from repaso.memory.links import links_in
 from repaso.memory.store import Unusable
 from repaso.memory.wiki.generated import generated_parts
@@ -76,7 +75,7 @@ def _check_result(step: Step, draft: Draft, ws: Workspace) -> None:
     if step.before and step.after:
         if objection := ws.store.layout(step.path).objection(step.path, step.before, step.after):
             raise Refusal(objection)
-        if ws.store.layout(step.path).name != OWN and generated_parts(step.before) != generated_parts(step.after):
+        if ws.store.layout(step.path).is_shared and generated_parts(step.before) != generated_parts(step.after):
             raise Refusal(f"Another program generates that part of {step.path}, and would write over it.")
         if is_readable(step.before) and split_header(step.after)[0] and not is_readable(step.after):
             raise Refusal(f"It would break the frontmatter of {step.path}.")
@@ -128,7 +127,7 @@ def _changes_profile(step: Step, draft: Draft) -> bool:
 def _named_in(path: str, draft: Draft) -> str:
     """Other programs' files refer to a note by its bare path too."""
     layout = draft.store.layout(path)
-    if layout.name == OWN:
+    if not layout.is_shared:
         return ""
     beside = (one for one in draft.paths(KNOWLEDGE) if draft.store.layout(one) is layout)
     name = re.compile(rf"(?<![\w/-]){re.escape(layout.inside(path))}")

@@ -2,8 +2,8 @@
 
 from repaso.errors import RepasoError, UsageError
 from repaso.files import tidy_path
-from repaso.memory.layout import STARTER_FILES, TITLES
-from repaso.memory.layouts import OWN, STAMP, stamp_of
+from repaso.memory.layout import TITLES
+from repaso.memory.layouts import STAMP, stamp_of
 from repaso.proposals.workspace import Workspace
 from repaso.state.database import keep_fact, recall_fact
 
@@ -28,8 +28,7 @@ def ensure_home(ws: Workspace) -> None:
     if started or repository.obstacle():
         return
     stamp_home(ws)
-    # Another program's folder has what that program needs.
-    blank = {name: f"# {TITLES[name]}\n" for name in STARTER_FILES if ws.store.home.name == OWN}
+    blank = {name: f"# {TITLES[name]}\n" for name in ws.store.home.starter_files}
     for name, text in blank.items():
         if not any(name.lower() == present.name.lower() for present in (root.iterdir() if root.exists() else ())):
             ws.store.write(name, text)

@@ -66,7 +66,7 @@ def _leaves_its_store(record: Record, records: list[Record], ws: Workspace) -> b
     mates = [other for other in records if other.item.group and other.item.group == record.item.group]
     places = [other.path for other in mates if other.text] or [source.file for source in record.sources if source.file]
     elsewhere = {ws.store.layout(path) for path in places} - {ws.store.layout(record.path)}
-    return any(layout.name != "project" for layout in elsewhere)
+    return any(not layout.is_wiki for layout in elsewhere)
 
 
 def _lost_lines(record: Record, records: list[Record], after: Draft) -> list[str]:

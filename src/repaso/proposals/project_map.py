@@ -17,7 +17,7 @@ CONVERSATIONS_TO_SUGGEST, MOST_SUGGESTED = 2, 5
 
 def projects_here(ws: Workspace) -> dict[str, Path]:
     """Their folders, by name. An agent that works in a folder of memory is not working on a project."""
-    memory = [layout.root for layout in (ws.store.home, *ws.store.others) if not isinstance(layout, Project)]
+    memory = [layout.root for layout in (ws.store.home, *ws.store.others) if not layout.is_wiki]
     return {
         name: root
         for name, root in ws.projects.roots().items()

@@ -7,7 +7,6 @@ import msgspec
 
 from repaso.memory.draft import Draft
 from repaso.memory.layout import NOW, WORKING, Role
-from repaso.memory.layouts.project import Project
 from repaso.memory.store import Store, Unusable
 from repaso.proposals.checks import CHECKS, Case, check_form
 from repaso.proposals.discretion import keep_others_out
@@ -116,7 +115,7 @@ def _examine(record: Record, ws: Workspace, draft: Draft, judged: bool) -> None:
         record.amend(current=shown_body(draft.text(record.path)), proposed="")
     elif record.item.action in ("add", "remove"):
         record.amend(**{"current" if record.item.action == "add" else "proposed": ""})
-    check_form(record, isinstance(ws.store.layout(item.path), Project))
+    check_form(record, ws.store.layout(item.path).is_wiki)
     if record.role is Role.DECISION and item.action == "add" and not draft.exists(item.path):
         record.amend(**as_new_record(record.item, draft))
     if record.item.evidence or not record.item.bookkeeping:

@@ -102,7 +102,7 @@ class Shelf:
         return load_forgotten(self._ws.settings.paths.state).mask(text)
 
     def _is_a_projects(self, path: str) -> bool:
-        return not self._ws.store.is_known(path) or self._ws.store.layout(path).name == "project"
+        return not self._ws.store.is_known(path) or self._ws.store.layout(path).is_wiki
 
     def _read(self, path: str) -> Iterator[Piece]:
         role = Role.NOTE if self._is_a_projects(path) else self._ws.store.live_role(path)

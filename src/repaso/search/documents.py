@@ -38,7 +38,7 @@ def memory_documents(store: Store, projects: Mapping[str, str]) -> Iterator[Docu
         path = f"{store.root}/{name}" if layout.is_home else name
         if role is Role.CARD:
             yield Document(path, "wiki", name.rpartition("/")[2][: -len(".md")], role, archived)
-        elif role is not Role.INDEX and layout.name != "project":
+        elif role is not Role.INDEX and not layout.is_wiki:
             yield Document(path, "memory", served.get(layout, ""), role, archived)
 
 

@@ -38,6 +38,9 @@ class Layout:
     title: ClassVar[str]
     # Its own names for standard files, folders and sections.
     places: ClassVar[Mapping[str, str]] = {}
+    is_shared: ClassVar[bool] = True  # Another program writes there too, in blocks and conventions of its own.
+    is_wiki: ClassVar[bool] = False  # A project's own files, which every agent loads there, and not memory.
+    starter_files: ClassVar[Sequence[str]] = ()  # Made in a new home. Another program's folder has what that needs.
     keeps_counters: ClassVar[bool] = False  # Of use, in each note's frontmatter.
     counts_its_own_reads: ClassVar[bool] = False
     commits: ClassVar[bool] = True  # Where the folder is the top of a Git repository.
@@ -109,6 +112,11 @@ class Layout:
     def role_at(self, path: str, text: str, section: str, current: str) -> Role:
         """The role of the part of a file that an edit is aimed at."""
         return self.role(path)
+
+    @property
+    def places_to_write(self) -> list[str]:
+        """Where only a few of its paths are ever written, those."""
+        return []
 
     def enters(self, folder: str) -> bool:
         return self.role(f"{folder}/any.md") is not Role.OTHER

@@ -33,6 +33,7 @@ from repaso.memory.layout import (
 )
 from repaso.memory.layouts.base import Layout, Listed, NewFile, is_dated
 from repaso.memory.layouts.own import FILES
+from repaso.memory.layouts.signs import is_built
 from repaso.words import clip
 
 BRAIN = "agent_brain"
@@ -67,7 +68,7 @@ class Buddy(Layout):
 
     @classmethod
     def recognises(cls, root: Path) -> bool:
-        return (root / BRAIN).is_dir()
+        return (root / BRAIN / "identity").is_dir() or ((root / BRAIN).is_dir() and not is_built(root))
 
     def obstacle(self) -> str:
         with suppress(OSError):

@@ -8,9 +8,10 @@ from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
 from repaso.memory.entries import without_comments
-from repaso.memory.header import body_of, newline_of, split_header
+from repaso.memory.header import body_of, newline_of, split_header, values_of
 from repaso.memory.layout import WORKING, Role
 from repaso.memory.layouts.base import Layout, Listed, NewFile, units
+from repaso.memory.layouts.signs import has_any, is_built
 from repaso.places import expanded, read_text
 from repaso.words import clip
 
@@ -18,7 +19,10 @@ INDEX_LINES, INDEX_CHARACTERS, INDEX_LINE = 200, 25_000, 150
 # A longer folder name is cut here, and given a hash.
 _NAME_CHARACTERS = 200
 _IN_A_PROJECT = re.compile(r"(.+)/\.claude/(?:memory|agent-memory(-local)?/[^/]+)")
-_TYPE = re.compile(r"(user|feedback|project|reference)_")
+# People keep their own work in a folder called projects too.
+_IN_ITS_FOLDER = re.compile(r"/(?:\.claude[^/]*/projects/|projects/(?:[A-Z]-)?-)[^/]*/memory$")
+_TYPES = ("user", "feedback", "project", "reference")
+_TYPE = re.compile(f"({'|'.join(_TYPES)})_")
 
 
 def folder_name(project: str) -> str:
@@ -33,12 +37,14 @@ class ClaudeCode(Layout):
 
     @classmethod
     def recognises(cls, root: Path) -> bool:
-        if _IN_A_PROJECT.fullmatch(str(root)) or (root.name, root.parent.parent.name) == ("memory", "projects"):
+        if _IN_A_PROJECT.fullmatch(str(root)) or _IN_ITS_FOLDER.search(str(root)):
             return True
-        # A copy, or a folder that autoMemoryDirectory names: MEMORY.md beside notes in Claude Code's form.
-        headers = (split_header(read_text(file))[0] for file in root.glob("*.md"))
-        is_typed = any(re.search(r"(?ms)^description:.*^\s*type:", header) for header in headers)
-        return root.parent.name == "agent-memory" or (is_typed and not (root / "SOUL.md").exists())
+        if is_built(root) or has_any(root, "SOUL.md", ".obsidian"):
+            return False
+        # A copy, or a folder that autoMemoryDirectory names, has notes in Claude Code's form.
+        texts = map(read_text, root.glob("*.md"))
+        is_typed = any(values_of(text, "description") and set(values_of(text, "type")) & {*_TYPES} for text in texts)
+        return is_typed or root.parent.name == "agent-memory"
 
     @classmethod
     def folders_of_agent(cls, folder: Path) -> list[Path]:
@@ -75,6 +81,11 @@ class ClaudeCode(Layout):
         if folders[:1] == ["archive"]:
             return Role.ARCHIVE
         return Role.DIGEST if file == WORKING.lower() else Role.NOTE
+
+    def is_profile(self, path: str) -> bool:
+        """Where a note has no type, its name says that it is about the person."""
+        is_named_so = self.role(path) is Role.NOTE and PurePosixPath(path).name.lower().startswith("user_")
+        return super().is_profile(path) or (is_named_so and not values_of(read_text(Path(path)), "type"))
 
     def overflow(self, path: str, text: str) -> tuple[int, int]:
         loaded = without_comments(body_of(text)).strip() if path == self.working else ""

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from repaso.memory.layout import Role
 from repaso.memory.layouts.base import Layout
+from repaso.memory.layouts.signs import has_any, is_built
 from repaso.words import content_words
 
 MEMOS = "extensions/ad_hoc/notes"
@@ -19,7 +20,8 @@ class Codex(Layout):
     @classmethod
     def recognises(cls, root: Path) -> bool:
         signs = (SUMMARY, "raw_memories.md", "rollout_summaries", MEMOS)
-        return any((root / sign).exists() for sign in signs) or (root.parent.name, root.name) == (".codex", "memories")
+        is_in_place = (root.parent.name, root.name) == (".codex", "memories")
+        return is_in_place or (has_any(root, *signs) and not is_built(root))
 
     @classmethod
     def folders_of_agent(cls, folder: Path) -> list[Path]:

@@ -9,6 +9,7 @@ from repaso.memory.header import set_fields
 from repaso.memory.layout import CARDS, JOURNAL, NOTES, SKILLS, STARTER_FILES, TOOLS, TOPICS, USER, WORKING, Role
 from repaso.memory.layouts.base import Layout, NewFile, Span, is_dated, units
 from repaso.memory.layouts.own import FILES
+from repaso.memory.layouts.signs import has_any, is_built
 from repaso.places import expanded, read_text
 
 USER_CHARACTERS, FILE_CHARACTERS, ALL_CHARACTERS = 4_000, 20_000, 60_000
@@ -39,8 +40,9 @@ class OpenClaw(Layout):
         """The seven files alone are what repaso starts its own home with."""
         if root.name.startswith("workspace") and root.parent.name.startswith(".openclaw"):
             return True
-        signs = ("memory", ".openclaw", "BOOTSTRAP.md")
-        return (root / "SOUL.md").is_file() and any((root / sign).exists() for sign in signs)
+        # A program may have a module of that name.
+        has_memory = has_any(root, "memory") and (not is_built(root) or any(root.glob("memory/*.md")))
+        return (root / "SOUL.md").is_file() and (has_memory or has_any(root, ".openclaw", "BOOTSTRAP.md"))
 
     @classmethod
     def folders_of_agent(cls, folder: Path) -> list[Path]:

@@ -9,6 +9,7 @@ from repaso.memory.layout import (
     PROFILE,
     RELATIONSHIP,
     REMINDERS,
+    STARTER_FILES,
     TOOLS,
     TOPICS,
     WORKING,
@@ -31,8 +32,9 @@ _FOLDERS = {"notes": Role.NOTE, "skills": Role.SKILL, "projects": Role.CARD, "jo
 
 class Own(Layout):
     name, title = "own", "repaso"
+    starter_files = STARTER_FILES
     keeps_counters = True
-    is_watched = False  # Only the person and repaso write here, and Git has every version.
+    is_shared = is_watched = False  # Only the person and repaso write here, and Git has every version.
 
     def _role(self, folders: Sequence[str], file: str) -> Role:
         if not folders:

@@ -31,14 +31,18 @@ class Plain(Layout):
     @cached_property
     def _templates(self) -> str:
         with suppress(ValueError, KeyError, TypeError, AttributeError):
-            return str(json.loads(read_text(self.root / ".obsidian/templates.json"))["folder"].lower().strip("/"))
+            folder = json.loads(read_text(self.root / ".obsidian/templates.json"))["folder"].lower().strip("/")
+            return f"{folder}/" * bool(folder)
         return ""
 
     def _role(self, folders: Sequence[str], file: str) -> Role:
-        if _NOT_NOTES.intersection(folders) or (self._templates and "/".join(folders) == self._templates):
+        is_template = self._templates and f"{'/'.join(folders)}/".startswith(self._templates)
+        if is_template or _NOT_NOTES.intersection(folders):
             return Role.OTHER
         # Another tool's reports on its dreams, which would come back as facts.
         if file == "dreams.md" or "dreaming" in folders:
+            return Role.OTHER
+        if file.endswith(".excalidraw.md"):  # A drawing.
             return Role.OTHER
         if top := {"archive": Role.ARCHIVE, "user": Role.THEIRS}.get("".join(folders[:1])):
             return top

@@ -7,27 +7,29 @@ from pathlib import Path
 
 from repaso.memory.layout import Role
 from repaso.memory.layouts.base import Layout
+from repaso.memory.layouts.signs import has_any, has_code, is_built, is_mostly_notes
 from repaso.memory.wiki.instructions import NAMES, SHARED_NAME, instruction_files
 from repaso.memory.wiki.listing import INDEXES
-from repaso.memory.wiki.records import find_folder, is_unsettled, name_of, names_in, names_records, without_status
+from repaso.memory.wiki.records import find_folder, is_unsettled, name_of, names_records, without_status
 from repaso.places import root_of
 
 CODEX_BYTES = 32 * 1024
-_SIGNS = (*NAMES, ".claude", ".adr-dir", "docs", "src")
-_BUILD_FILES = ("pyproject.toml", "package.json", "Cargo.toml", "go.mod", "pom.xml", "Gemfile", "Makefile")
-_NO_NOTES = ("readme", "changelog", "contributing", "license", "security", "code_of_conduct")
+_SIGNS = (*NAMES, ".claude", "docs", "src")
 
 
 class Project(Layout):
     name, title = "project", "a project"
     commits = is_watched = False
+    is_wiki = True
 
     @classmethod
     def recognises(cls, root: Path) -> bool:
-        if os.path.lexists(root / ".obsidian"):
-            return False
-        has_sign = any(os.path.lexists(root / sign) for sign in (*_SIGNS, *_BUILD_FILES))
-        return has_sign or (os.path.lexists(root / ".git") and not _is_mostly_notes(root))
+        # People open their repositories in Obsidian, and start their agents in folders of notes.
+        if has_any(root, ".obsidian"):
+            return is_built(root) and not is_mostly_notes(root)
+        if is_built(root) or has_any(root, ".adr-dir") or (has_any(root, ".git") and has_any(root, *_SIGNS)):
+            return True
+        return (has_any(root, ".git", *_SIGNS) or has_code(root)) and not is_mostly_notes(root)
 
     @property
     def is_general(self) -> bool:
@@ -62,7 +64,7 @@ class Project(Layout):
 
     @property
     def places_to_write(self) -> list[str]:
-        return [*dict.fromkeys(self.guides.values()), self.records]
+        return [path for path in dict.fromkeys((*self.guides.values(), self.records)) if path.startswith(self.prefix)]
 
     def role(self, path: str) -> Role:
         folder, _, file = path.rpartition("/")
@@ -102,13 +104,6 @@ class Project(Layout):
 
     def index_for(self, path: str) -> str:
         return ""
-
-
-def _is_mostly_notes(root: Path) -> bool:
-    tops = [name for name in names_in(root) if not name.startswith(".")]
-    files = [file.lower() for top in tops for file in names_in(root / top) or [top] if "." in file.lstrip(".")]
-    files = [file for file in files if not file.startswith(_NO_NOTES)]
-    return sum(file.endswith(".md") for file in files) * 2 > len(files)
 
 
 LAYOUT = Project

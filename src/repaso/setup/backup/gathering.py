@@ -10,7 +10,6 @@ from repaso.agents import AGENTS
 from repaso.conversations.readers import READERS, roots
 from repaso.files import tidy_path
 from repaso.memory.layout import Role
-from repaso.memory.layouts.project import Project
 from repaso.memory.paths import Paths
 from repaso.places import settings_file
 from repaso.settings import Settings
@@ -43,7 +42,7 @@ def _adopted(stores: Paths, agents: list[tuple[str, Path]]) -> Iterator[tuple[st
     for layout in stores.others:
         note = layout.root / "any.md"
         if not any(note.is_relative_to(at) and kind.takes(PurePosixPath(note.relative_to(at))) for kind, at in folders):
-            yield "project" if isinstance(layout, Project) else "store", layout.root
+            yield "project" if layout.is_wiki else "store", layout.root
 
 
 def _agents_folders(settings: Settings) -> Iterator[tuple[str, Path]]:
