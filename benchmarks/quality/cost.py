@@ -34,9 +34,8 @@ def main(options: argparse.Namespace) -> int:
             return status
         rows = bill(ws)
     for task, requests, characters, dollars in [*rows, ("all", *(sum(row[n] for row in rows) for n in (1, 2, 3)))]:
-        print(
-            f"{task:8}{requests:4} requests {characters:10,} characters {characters / raw:6.1%} of {raw:,} bytes  ${dollars:.2f}"
-        )
+        share = f"{characters / raw:6.1%} of {raw:,} bytes"
+        print(f"{task:8}{requests:4} requests {characters:10,} characters {share}  ${dollars:.2f}")
     return 0
 
 

@@ -75,7 +75,7 @@ def _batches(ws: Workspace, questions: Questions, view: View) -> Iterator[Batch]
     by_project: dict[str, list[Record]] = defaultdict(list)
     for record in waiting_entries(ws, questions.progress("daily")):
         by_project[record.item.project].append(record)
-    task = Task(ws, "daily", Lessons)
+    task = Task(ws, "daily", Lessons, optional=["wiki", "open_reminders"])
     for project, waiting in by_project.items():
         records = waiting[:ENTRIES_PER_REQUEST]
         shown = {

@@ -107,7 +107,7 @@ def _at_once(entry: Entry, said: Item, view: View, ws: Workspace) -> Iterator[It
 def _batches(ws: Workspace, questions: Questions) -> Iterator[Batch]:
     if not (conversations := waiting_conversations(ws, questions.progress("reflect"))):
         return
-    task, draft = Task(ws, "reflect", Reflection, "cheap"), Draft(ws.store)
+    task, draft = Task(ws, "reflect", Reflection, "cheap", optional=["open_reminders"]), Draft(ws.store)
     lines = [line for name in (RULES, USER) for line in lines_of(draft.standard(name))]
     lines += [record.text for record in ws.ledger.queue() if record.path in map(ws.store.place, (RULES, USER))]
     context = {

@@ -1,8 +1,9 @@
 """What a model is shown of memory. It has a fixed size, however many notes there are."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property
 from itertools import zip_longest
 from typing import Any
@@ -17,8 +18,9 @@ from repaso.memory.layout import MAP, PROFILE, RELATED, STORY, TOPICS, Role, car
 from repaso.memory.pointers import pointer_lines
 from repaso.memory.store import Unusable
 from repaso.memory.wiki.records import status_of
-from repaso.models.backend import Tier
+from repaso.models.backend import Request, Tier
 from repaso.models.prompts import build_request, size_of
+from repaso.models.schema import without_fields
 from repaso.proposals.edits import shown_body
 from repaso.proposals.project_map import guides_of
 from repaso.proposals.questions import Batch, pack
@@ -35,22 +37,31 @@ NAME_CHARACTERS = 1_000
 # Shares of a request: for memory files, and for lists beside them, such as observations and reminders.
 FILES_SHARE, LISTS_SHARE = 0.3, 0.1
 _SEARCHES = 40
+# The field of a reply that has no use without this one in the material.
+_ANSWERED_IN = {"wiki": "decisions", "open_reminders": "done"}
 
 
 class Task:
     """A prompt with the shape of its reply, and the room that they leave for material."""
 
-    def __init__(self, ws: Workspace, name: str, reply: type[Struct], tier: Tier = "strong") -> None:
+    def __init__(
+        self, ws: Workspace, name: str, reply: type[Struct], tier: Tier = "strong", optional: Collection[str] = ()
+    ) -> None:
+        """Where one of the `optional` fields of the material is empty, the request says nothing about it."""
         self._settings, self._name, self._reply, self._tier = ws.settings, name, reply, tier
+        self._optional = optional
         # The margin is for the names of the material's own fields, and for a project's name.
-        self.room = ws.settings.model.request_characters - self.batch({}, ()).request.size - 400
+        self.room = ws.settings.model.request_characters - self._request({}, ()).size - 400
         self.files_room, self.lists_room = int(self.room * FILES_SHARE), int(self.room * LISTS_SHARE)
         self.input_room = max(self.room - self.files_room - self.lists_room, 2_000)
 
     def batch(self, material: Json, subjects: Iterable[str], about: str = "") -> Batch:
-        return Batch(
-            build_request(self._settings, self._name, self._reply, material, self._tier), tuple(subjects), about
-        )
+        absent = [name for name in self._optional if not material.get(name)]
+        return Batch(self._request(material, absent), tuple(subjects), about)
+
+    def _request(self, material: Json, absent: Collection[str]) -> Request:
+        request = build_request(self._settings, self._name, self._reply, material, self._tier, absent=absent)
+        return replace(request, schema=without_fields(request.schema, {_ANSWERED_IN[name] for name in absent}))
 
 
 def within(values: Iterable[Any], room: int) -> list[Any]:

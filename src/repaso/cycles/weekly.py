@@ -1,9 +1,11 @@
 """Weekly: holds the person's words against memory and memory against itself, and tells the week's story."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from msgspec import Struct
 
+from repaso.conversations.message import Message
 from repaso.cycles import moving_down, observations, stories, usage, wiki
 from repaso.cycles.backlog import waiting_conversations
 from repaso.cycles.changes import Change, Changes, items_from
@@ -49,9 +51,9 @@ def propose(ws: Workspace, questions: Questions) -> Proposal:
 
 
 def _review(ws: Workspace, questions: Questions, view: View) -> Iterator[Batch]:
-    progress, task = questions.progress("weekly"), Task(ws, "weekly", Review)
+    progress, task = questions.progress("weekly"), Task(ws, "weekly", Review, optional=["wiki"])
     conversations = [talk for talk in waiting_conversations(ws, progress) if any(m.speaker == "human" for m in talk)]
-    for lot in lots(conversations, ws, task.input_room, with_accounts=False):
+    for lot in lots(_where_enough_was_said(conversations, ws), ws, task.input_room, with_accounts=False):
         material = {
             "project": lot.project,
             "card": view.card(lot.project),
@@ -62,6 +64,15 @@ def _review(ws: Workspace, questions: Questions, view: View) -> Iterator[Batch]:
             "conversations": lot.conversations,
         }
         yield task.batch(material, lot.messages, lot.project)
+
+
+def _where_enough_was_said(conversations: list[list[Message]], ws: Workspace) -> list[list[Message]]:
+    """A few sentences show no pattern, and reflect has read them. They wait until more is said in their project."""
+    typed: Counter[str] = Counter()
+    for message in (message for talk in conversations for message in talk if message.speaker == "human"):
+        typed[ws.projects.name(message.project)] += len(message.text)
+    least = ws.settings.memory.review_characters
+    return [talk for talk in conversations if typed[ws.projects.name(talk[0].project)] >= least]
 
 
 def _tidy(ws: Workspace, questions: Questions, view: View) -> Iterator[Batch]:

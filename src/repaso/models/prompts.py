@@ -25,7 +25,7 @@ def build_request(
     tier: Tier = "strong",
     **variables: object,
 ) -> Request:
-    instructions = _instructions(settings.paths.prompts, f"{task}.md", variables)
+    instructions = _instructions(settings.paths.prompts, f"{task}.md", {"absent": (), **variables})
     return Request(task, instructions, render(material), schema_of(reply), tier)
 
 

@@ -13,6 +13,11 @@ def schema_of(reply: type[msgspec.Struct]) -> Schema:
     return _simplify(full, full["$defs"])
 
 
+def without_fields(schema: Schema, names: set[str]) -> Schema:
+    properties = {name: field for name, field in schema["properties"].items() if name not in names}
+    return schema | {"properties": properties, "required": list(properties)}
+
+
 def _simplify(node: Schema, definitions: dict[str, Schema]) -> Schema:
     if "$ref" in node:
         node = definitions[node["$ref"].rpartition("/")[2]] | node

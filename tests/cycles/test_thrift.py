@@ -1,0 +1,26 @@
+"""What is left out of requests, to keep them cheap."""
+
+
+def test_the_weekly_review_of_a_project_waits_until_enough_is_said_there_and_then_reads_it_all(world, model):
+    world.settings["memory"] = {"review_characters": 60}
+    world.say("The kiln is fired on Fridays.", project="studio")
+    world.say("The shop's tests are far too slow, and nobody knows why that is so.", project="shop")
+    world.run("weekly")
+    assert [shown["project"] for shown in model.shown("weekly")] == ["shop"]
+    world.wait(days=7)
+    world.say("The glaze needs a whole day to dry.", project="studio")
+    world.run("weekly")
+    assert "kiln" in str(model.shown("weekly")[1]) and "glaze" in str(model.shown("weekly")[1])
+
+
+def test_a_request_speaks_of_reminders_and_of_a_wiki_only_where_there_are_any(world, model):
+    world.say("The kiln is fired on Fridays.")
+    world.run("weekly")
+    reflect, weekly = (request for request in model.requests if request.task in ("reflect", "weekly"))
+    assert "done" not in reflect.schema["properties"] and "open_reminders" not in reflect.instructions
+    assert list(weekly.schema["properties"]) == weekly.schema["required"] == ["items"]
+    assert "wiki" not in weekly.instructions
+    world.write("reminders.md", "# Reminders\n\n## For me\n\n- [ ] 2026-01-09 Order clay\n")
+    world.say("The clay has come.")
+    world.run("reflect")
+    assert "done" in model.requests[-1].schema["required"] and "open_reminders" in model.requests[-1].instructions
