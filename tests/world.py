@@ -1,7 +1,6 @@
 """A person's machine for tests: real files, Git and SQLite, with a clock and a model that the test sets."""
 
 import json
-import os
 import subprocess
 from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
@@ -72,8 +71,6 @@ class World:
         self._said = 0
 
     def use_model(self):
-        # A test says a sentence or two, and the weekly review would wait for more.
-        os.environ["REPASO_MEMORY__REVIEW_CHARACTERS"] = "0"
         self.model = Model()
         return self.model
 

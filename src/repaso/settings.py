@@ -118,7 +118,6 @@ class MemorySettings(Section):
     note_sightings: Annotated[int, Field(ge=2)] = 2
     profile_sightings: Annotated[int, Field(ge=2)] = 3
     observation_days: Positive = 60
-    review_characters: Annotated[int, Field(ge=0)] = 1_000
     note_lines: Annotated[int, Field(ge=10)] = 40
     warm_days: Positive = 14
     fade_days: Positive = 30

@@ -1,16 +1,17 @@
 """What is left out of requests, to keep them cheap."""
 
 
-def test_the_weekly_review_of_a_project_waits_until_enough_is_said_there_and_then_reads_it_all(world, model):
-    world.settings["memory"] = {"review_characters": 60}
-    world.say("The kiln is fired on Fridays.", project="studio")
-    world.say("The shop's tests are far too slow, and nobody knows why that is so.", project="shop")
+def test_the_weekly_review_of_a_minor_project_waits_for_a_quieter_week_and_then_reads_it_all(world, model):
+    world.say("The kiln is new.", project="studio")
+    for project in ("shop", "blog", "choir"):
+        world.say("The tests are far too slow, and nobody knows why.", project=project)
     world.run("weekly")
-    assert [shown["project"] for shown in model.shown("weekly")] == ["shop"]
+    assert [shown["project"] for shown in model.shown("weekly")] == ["shop", "blog", "choir"]
     world.wait(days=7)
     world.say("The glaze needs a whole day to dry.", project="studio")
     world.run("weekly")
-    assert "kiln" in str(model.shown("weekly")[1]) and "glaze" in str(model.shown("weekly")[1])
+    (later,) = model.shown("weekly")[3:]
+    assert "kiln" in str(later) and "glaze" in str(later)
 
 
 def test_a_request_speaks_of_reminders_and_of_a_wiki_only_where_there_are_any(world, model):

@@ -23,6 +23,9 @@ from repaso.proposals.questions import Batch, Questions
 from repaso.proposals.verify import Proposal
 from repaso.proposals.workspace import Workspace
 
+# So many projects are reviewed each week however little was typed there; the others once it comes to that much.
+BUSIEST, ENOUGH_CHARACTERS = 3, 1_000
+
 
 class Review(Struct):
     items: list[Change]
@@ -71,8 +74,8 @@ def _where_enough_was_said(conversations: list[list[Message]], ws: Workspace) ->
     typed: Counter[str] = Counter()
     for message in (message for talk in conversations for message in talk if message.speaker == "human"):
         typed[ws.projects.name(message.project)] += len(message.text)
-    least = ws.settings.memory.review_characters
-    return [talk for talk in conversations if typed[ws.projects.name(talk[0].project)] >= least]
+    due = {name for rank, (name, size) in enumerate(typed.most_common()) if rank < BUSIEST or size >= ENOUGH_CHARACTERS}
+    return [talk for talk in conversations if ws.projects.name(talk[0].project) in due]
 
 
 def _tidy(ws: Workspace, questions: Questions, view: View) -> Iterator[Batch]:
