@@ -78,7 +78,10 @@ def kills(scratch: Path, number: int) -> None:
         shutil.copytree(start, home, symlinks=True)
         process = command(desktop)
         time.sleep(dice.uniform(0.4, 1) * seconds)  # Until then, Python is still starting.
-        killed += process.poll() is None
+        if process.poll() is None:
+            killed += 1
+        else:
+            seconds *= 0.8  # The machine was busier when it was timed.
         process.kill()
         process.wait()
         assert not any(b"<<<<<<<" in text for text in desktop.files().values())
