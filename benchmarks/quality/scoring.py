@@ -14,7 +14,7 @@ from living import night_of
 from repaso.cycles.journal import entry_text
 from repaso.memory.draft import Draft
 from repaso.memory.entries import entries_of
-from repaso.memory.layout import POINTERS, RELATED, STORY, Role
+from repaso.memory.layout import MAP, POINTERS, RELATED, STORY, Role
 from repaso.models.backend import Usage
 from repaso.models.prices import dollars
 from repaso.proposals.item import Record, Status, units
@@ -97,7 +97,7 @@ def _lines(path: str, text: str, layer: str) -> Iterator[Line]:
     """Stories tell of the past, and pointers only name other files."""
     title = " ".join(re.findall(r"(?m)^# (.*)", text)[:1])
     for entry in entries_of(text):
-        if entry.heading not in (STORY, RELATED, POINTERS) or not layer:
+        if entry.heading not in (STORY, RELATED, POINTERS, MAP) or not layer:
             yield Line(layer, f"{PurePosixPath(path).stem} {title} › {entry.heading}: {' '.join(entry.text.split())}")
 
 

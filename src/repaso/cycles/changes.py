@@ -105,6 +105,7 @@ def completed(item: Item, view: View, ws: Workspace) -> Item:
     salience = max((entry.salience for entry in entries), default=0)
     known = {"project": item.project, "salience": salience} if role in TOPICS - {Role.CARD} else {}
     is_update = item.action == "replace" and role in KNOWLEDGE - {Role.PROFILE} and _ends_its_block(item, view)
+    is_update &= not item.proposed.startswith("#")  # Links take a title's words for their own.
     return replace(
         item,
         proposed=without_labels(item.proposed),
