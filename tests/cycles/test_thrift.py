@@ -1,14 +1,14 @@
 """What is left out of requests, to keep them cheap."""
 
 
-def test_the_weekly_review_of_a_minor_project_waits_for_a_quieter_week_and_then_reads_it_all(world, model):
+def test_the_weekly_review_of_a_minor_project_waits_until_enough_is_said_and_then_reads_it_all(world, model):
     world.say("The kiln is new.", project="studio")
     for project in ("shop", "blog", "choir"):
         world.say("The tests are far too slow, and nobody knows why.", project=project)
     world.run("weekly")
     assert [shown["project"] for shown in model.shown("weekly")] == ["shop", "blog", "choir"]
     world.wait(days=7)
-    world.say("The glaze needs a whole day to dry.", project="studio")
+    world.say("The glaze needs a whole day to dry. " * 30, project="studio")
     world.run("weekly")
     (later,) = model.shown("weekly")[3:]
     assert "kiln" in str(later) and "glaze" in str(later)

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from repaso.conversations.message import Message
 from repaso.cycles import moving_down, observations, stories, usage, wiki
-from repaso.cycles.backlog import waiting_conversations
+from repaso.cycles.backlog import learning_since, waiting_conversations
 from repaso.cycles.changes import Change, Changes, items_from
 from repaso.cycles.daily import HOUSEKEEPING
 from repaso.cycles.produced import shown_produced
@@ -71,10 +71,15 @@ def _review(ws: Workspace, questions: Questions, view: View) -> Iterator[Batch]:
 
 def _where_enough_was_said(conversations: list[list[Message]], ws: Workspace) -> list[list[Message]]:
     """A few sentences show no pattern, and reflect has read them. They wait until more is said in their project."""
-    typed: Counter[str] = Counter()
+    waiting, ever = Counter[str](), Counter[str]()
     for message in (message for talk in conversations for message in talk if message.speaker == "human"):
-        typed[ws.projects.name(message.project)] += len(message.text)
-    due = {name for rank, (name, size) in enumerate(typed.most_common()) if rank < BUSIEST or size >= ENOUGH_CHARACTERS}
+        waiting[ws.projects.name(message.project)] += len(message.text)
+    typed = "SELECT project, sum(length(text)) FROM messages WHERE speaker = 'human' AND time >= ? GROUP BY project"
+    for folder, size in ws.db.execute(typed, [learning_since(ws)]).fetchall() if waiting else ():
+        ever[ws.projects.name(folder)] += size
+    due = {name for name, _ in ever.most_common(BUSIEST)} | {
+        n for n, size in waiting.items() if size >= ENOUGH_CHARACTERS
+    }
     return [talk for talk in conversations if ws.projects.name(talk[0].project) in due]
 
 

@@ -31,6 +31,7 @@ def clear_items(ws: Workspace, forgotten: Forgotten) -> set[str]:
         is_emptied = said != left and not statements(left)
         is_touched = forgotten.found_in(f"{item.path}\n{item.current}\n{item.proposed}")
         record.amend(current=current or MARK * bool(item.current), proposed=proposed)
+        record.amend(cues="")  # They would hint at what has gone.
         record.text = scrubbed(record.text, forgotten)
         if is_emptied or (is_touched and record.status is not Status.APPLIED):
             retire(record, VERDICT, ws, MARK)
@@ -45,7 +46,7 @@ def _blank(record: Record, gap: str) -> None:
     item = record.item
     evidence = tuple(Evidence(gap, cited.message, cited.file) for cited in item.evidence)
     record.amend(proposed=gap * (item.action in ("add", "replace")), evidence=evidence, fields={}, labels=())
-    record.amend(title="", section="", reason="", question="")
+    record.amend(title="", section="", reason="", question="", cues="")
     record.sources = tuple(msgspec.structs.replace(source, quote=gap) for source in record.sources)
     record.text = ""
 

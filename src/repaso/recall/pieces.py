@@ -24,6 +24,7 @@ from repaso.recall.journal import LINE_LABELS
 from repaso.recall.periods import period_of_story
 from repaso.recall.prepared import fingerprint
 from repaso.redaction import redact
+from repaso.search.cues import Cues
 from repaso.search.periods import Period
 from repaso.state.forgotten import load_forgotten
 from repaso.words import readable, squash
@@ -50,6 +51,7 @@ class Piece:
     relevance: float = 0
     superseded: bool = False
     role: Role = Role.OTHER
+    cues: str = ""
 
     @property
     def is_history(self) -> bool:
@@ -84,7 +86,9 @@ class Shelf:
 
     def pieces(self, path: str) -> list[Piece]:
         if path not in self._pieces:
-            self._pieces[path] = [piece for piece in self._read(path) if piece.project not in self._excluded]
+            cues = Cues(self._ws.db, self._ws.store.live_path(path))
+            shown = (piece for piece in self._read(path) if piece.project not in self._excluded)
+            self._pieces[path] = [replace(piece, cues=cues.of(piece.text)) for piece in shown]
         return self._pieces[path]
 
     def linked_from(self, path: str) -> list[str]:

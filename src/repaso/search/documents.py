@@ -27,6 +27,7 @@ class Document(NamedTuple):
     project: str = ""
     role: Role | None = None  # None for a file that lies in no store. An archived one has the role that it had.
     archived: bool = False
+    name: str = ""  # As the log has it, if that is not its path.
 
 
 def memory_documents(store: Store, projects: Mapping[str, str]) -> Iterator[Document]:
@@ -37,9 +38,9 @@ def memory_documents(store: Store, projects: Mapping[str, str]) -> Iterator[Docu
         layout, role, archived = store.layout(name), store.live_role(name), store.role(name) is Role.ARCHIVE
         path = f"{store.root}/{name}" if layout.is_home else name
         if role is Role.CARD:
-            yield Document(path, "wiki", name.rpartition("/")[2][: -len(".md")], role, archived)
+            yield Document(path, "wiki", name.rpartition("/")[2][: -len(".md")], role, archived, store.live_path(name))
         elif role is not Role.INDEX and not layout.is_wiki:
-            yield Document(path, "memory", served.get(layout, ""), role, archived)
+            yield Document(path, "memory", served.get(layout, ""), role, archived, store.live_path(name))
 
 
 def project_documents(projects: Mapping[str, str]) -> Iterator[Document]:

@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from repaso.places import root_of
+from repaso.search.cues import Cues
 from repaso.search.documents import Document
 from repaso.search.storage import add_entries, remove_entries
 from repaso.state.database import Database, transaction
@@ -90,9 +91,10 @@ def _add_file(index: Database, document: Document, signature: str, forgotten: Fo
 
     (lowest,) = index.execute("SELECT coalesce(min(id), 0) FROM passages").fetchone()
     # Forgotten text stays in the files that are not repaso's to write.
-    mask = forgotten.mask
+    mask, cues = forgotten.mask, Cues(index, document.name or document.path)
     passages = [
-        replace(p, section=mask(p.section), text=mask(p.text), words=mask(p.words, "")) for p in split(document)
+        replace(p, section=mask(p.section), text=mask(p.text), words=mask(f"{p.words}\n{cues.of(p.text)}", ""))
+        for p in split(document)
     ]
     numbered = list(enumerate(passages, lowest - len(passages)))
     index.executemany(
