@@ -22,6 +22,7 @@ from repaso.sync.cards import CARD, CONFLICT
 from repaso.sync.files import merge_file
 from repaso.sync.graph import Graph, changes
 from repaso.sync.lines import Conflict
+from repaso.sync.mending import Gone, owe
 from repaso.words import readable
 
 SYNC = "sync"
@@ -36,7 +37,7 @@ class Move(Struct):
     hidden: list[str] = []  # Paths that were not written, and that Git must not take for deleted or changed here.
 
 
-def begin(ws: Workspace, graph: Graph, move: Move, conflicts: list[Conflict]) -> Cycle:
+def begin(ws: Workspace, graph: Graph, move: Move, conflicts: list[Conflict], gone: Gone | None) -> Cycle:
     before = graph.tree(move.old)
     arriving = {
         path: entry for path, entry in changes(before, graph.tree(move.new)).items() if not CARD.fullmatch(path)
@@ -74,6 +75,7 @@ def begin(ws: Workspace, graph: Graph, move: Move, conflicts: list[Conflict]) ->
     with transaction(ws.db):
         cycle = ws.log.begin(SYNC, ws.clock, input=msgspec.json.encode(move).decode())
         ws.log.update(cycle, "applying", "waiting")
+        owe(ws, gone)
         for step in net_steps(steps):
             # Adding to a note is a use of it, on whichever machine.
             kind = "use" * bool(step.before and _said(step.after) - _said(step.before))

@@ -10,7 +10,7 @@ from repaso.proposals.log import Cycle
 from repaso.proposals.workspace import Workspace
 from repaso.state.forgotten import keep_forgotten, parse
 from repaso.state.machines import Machine, Standing, keep_standing
-from repaso.sync import arrival, cards, mending
+from repaso.sync import arrival, cards
 from repaso.sync.graph import Graph, changes
 from repaso.sync.sifting import Sieve
 from repaso.sync.trees import merge_trees
@@ -92,6 +92,6 @@ def merge(ws: Workspace, graph: Graph, known: Standing, theirs: str, rejoining_f
     both_changed = all(
         any(not cards.CARD.fullmatch(path) for path in changes(graph.tree(side), tree)) for side in (ours, theirs)
     )
-    if both_changed:
-        mending.owe(ws, dict.fromkeys({*graph.tree(ours), *graph.tree(theirs)} - tree.keys()) | merged.files.moved)
-    return arrival.begin(ws, graph, arrival.Move(ours, new), merged.files.conflicts + sieve.doubts)
+    deleted = dict.fromkeys({*graph.tree(ours), *graph.tree(theirs)} - tree.keys())
+    gone = deleted | merged.files.moved if both_changed else None
+    return arrival.begin(ws, graph, arrival.Move(ours, new), merged.files.conflicts + sieve.doubts, gone)

@@ -15,12 +15,13 @@ from repaso.proposals.verify import Aftermath, Proposal
 from repaso.proposals.workspace import Workspace
 from repaso.state.database import keep_fact, recall_fact
 
+Gone = dict[str, str | None]  # Where each file went, if anywhere.
 MEND = "mend"
 REASON = "The file that it links to was moved or deleted on one of the machines."
 
 
-def owe(ws: Workspace, gone: dict[str, str | None] | None) -> None:
-    """`gone` has where each file went. It is kept ahead of the merge, after which nothing else could tell."""
+def owe(ws: Workspace, gone: Gone | None) -> None:
+    """Stored with the merge, so that a kill cannot part the two. None is for nothing to mend."""
     keep_fact(ws.db, MEND, None if gone is None else json.dumps(gone))
 
 
@@ -34,7 +35,7 @@ def propose(ws: Workspace, questions: Questions) -> Proposal:
     return Proposal([], [partial(_mend_links, gone), arrange])
 
 
-def _mend_links(gone: dict[str, str | None], after: Aftermath) -> Iterator[Item]:
+def _mend_links(gone: Gone, after: Aftermath) -> Iterator[Item]:
     draft, role = after.draft, after.ws.store.role
     gone = {old: new for old, new in gone.items() if not draft.exists(old)}
     for source in sorted({source for old in gone for source in draft.mentioning(old) if role(source) not in CLOSED}):
