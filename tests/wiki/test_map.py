@@ -96,3 +96,18 @@ def test_wake_mentions_edits_until_they_are_committed(world, repository, files):
     shop.commit()
     shop.write("AGENTS.md", shop.read("AGENTS.md") + "- The person's own line.\n")
     assert "not committed" not in woken(shop.root)
+
+
+def test_undoing_a_record_takes_its_link_off_the_card(world, repository):
+    shop = repository({"docs/adr/0001-use-go.md": "# 1. Use Go\n", "docs/adr/9999-my-template.md": "# N\n"}).adopt()
+    said = shop.say("Use SQLite, as it needs no server.")
+    (record,) = world.apply(add(shop.path("docs/adr"), "# Use SQLite\n\nIt needs no server.", said))
+    daily = world.run("daily").records.values()
+    assert "0002-use-sqlite.md" in the_map(world)[-1]
+    world.undo(record.id)
+    assert "0002" not in world.read("projects/shop.md")
+    world.undo(next(item.id for item in daily if item.item.kind == "map"))
+    world.wait(days=1)
+    shop.say("Carry on again.")
+    world.run("daily")
+    assert the_map(world)[-1].startswith("- Decision records: 1 in")

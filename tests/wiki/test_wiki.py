@@ -273,3 +273,17 @@ def test_a_worktree_or_a_package_may_be_what_is_adopted(world, repository):
     shop.git("worktree", "add", "../hotfix")
     (record,) = world.apply(add(shop.path("api/AGENTS.md"), f"- {RULE}", shop.say(RULE, below="../hotfix/api")))
     assert record.status == "applied"
+
+
+def test_a_public_notes_file_name_is_held_to_the_same_rule_as_its_text(world, repository):
+    shop = repository({".claude/memory/MEMORY.md": "# Memory\n"}).adopt()
+    said = shop.say("Releases wait until spring.")
+    names = ("marta-review.md", "my_divorce.md", "email-templates.md")
+    records = world.apply(*(add(shop.path(f".claude/memory/{name}"), said["quote"], said) for name in names))
+    assert [record.status for record in records] == ["rejected", "rejected", "applied"]
+
+
+def test_a_generated_block_is_safe_in_a_file_whose_lines_end_in_cr(world, repository):
+    shop = repository({"AGENTS.md": "# Shop\r<!-- BEGIN tool -->\r- Use port 80.\r<!-- END tool -->\r"}).adopt()
+    (record,) = world.apply(replace(shop.path("AGENTS.md"), "port 80", "port 81", shop.say("Use port 81.")))
+    assert "end in CR alone" in record.verdict and not shop.changed()

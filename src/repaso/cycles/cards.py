@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from datetime import date
 from functools import cached_property
 from pathlib import Path
-from urllib.parse import quote
 
 from repaso.cycles.activity import Activity
 from repaso.cycles.journal import entry_text
@@ -16,6 +15,7 @@ from repaso.files import tidy_path
 from repaso.memory.header import fields_of
 from repaso.memory.layout import MAP, Role, card_file
 from repaso.memory.layouts.project import Project
+from repaso.memory.links import whole_address
 from repaso.memory.markdown import lines_of, section_text
 from repaso.memory.pointers import listed
 from repaso.memory.wiki.records import name_of, names_in, number_of
@@ -97,8 +97,7 @@ def _links(project: Project, after: Aftermath) -> dict[str, str]:
 
 
 def _link(label: str, path: str) -> str:
-    """By its whole path, which holds wherever the card or the memory home is moved."""
-    return f"[{re.sub(r'[][<`]', '', label)}]({quote(path, errors='replace')})"
+    return f"[{re.sub(r'[][<`]', '', label)}]({whole_address(path)})"
 
 
 class _Topics:

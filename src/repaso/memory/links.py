@@ -1,4 +1,4 @@
-"""Links between memory files: `[text](path.md)` and `[[name]]`."""
+"""Links between memory files: `[text](path.md)`, `[[name]]`, `[1]: path.md`, and `href` or `src` in HTML."""
 
 import posixpath
 import re
@@ -9,10 +9,14 @@ from urllib.parse import quote, unquote
 
 _CODE_OR_LINK = re.compile(
     r"""^[ \t]*(?P<fence>```|~~~)(?s:.*?)(?:^[ \t]*(?P=fence)|\Z) | `[^`\n]+`
-    | (?<!!)\[\[(?P<name>[^\[\]|\#\n]+)(?:\#[^\]|\n]*)?(?:\|(?P<alias>[^\]\n]*))?\]\]
-    | (?<!\\)\[(?P<label>(?:\\.|[^\[\]\\\n])*)\]\((?:<(?P<spaced>[^>\n]+)>|(?P<target>[^)\s]+))(?:[ ]"[^"\n]*")?\)""",
+    | (?<!!)\[\[(?P<name>[^\[\]|\#\n]+?)(?:\#[^\]|\n]*)?(?:\\?\|(?P<alias>[^\]\n]*))?\]\]
+    | (?<!\\)\[(?P<label>(?:\\.|[^\[\]\\\n])*)\]
+      \((?:<(?P<spaced>[^>\n]+)>|(?P<target>(?:[^()\s]|\([^()\s]*\))+))(?:[ ]"[^"\n]*")?\)
+    | (?:^[ ]{0,3}\[[^\]^\n]+\]:[ \t]+|<(?:a|img)\b[^<>\n]{0,200}?\b(?:href|src)=")
+      (?P<bare>[^\s"<>]+\.(?:md|png|jpe?g|gif|svg|pdf)(?:\#[^\s"]*)?)(?=["\s]|\Z)""",
     re.MULTILINE | re.VERBOSE,
 )
+_ADDRESSES = ("spaced", "target", "bare")
 
 
 @dataclass(frozen=True)
@@ -24,19 +28,31 @@ class Link:
     anchor: str = ""
     by_name: bool = False
     source: str = ""  # Of a wikilink, which names a note of its own store.
+    around: tuple[str, str] | None = None  # What is written before and after the address.
+
+    def leading_to(self, source: str, target: str | None) -> str:
+        """The link as it is to be written in `source`, with only its address changed. For None, its text."""
+        if target is None:
+            return self.label
+        if self.around is None:
+            return link_to(source, target, self.label, self.anchor)
+        return (_address(source, target) + self.anchor).join(self.around)
 
 
 @lru_cache(maxsize=20_000)
 def links_in(path: str, text: str) -> tuple[Link, ...]:
     """Links to other files. Web addresses, absolute paths and examples in code are left out."""
     found = []
-    for match in _CODE_OR_LINK.finditer(text) if "[" in text else ():
+    for match in _CODE_OR_LINK.finditer(text) if "[" in text or "<" in text else ():
         if name := match["name"]:
             found.append(Link(*match.span(), match["alias"] or name, name.strip(), by_name=True, source=path))
-        elif (target := match["spaced"] or match["target"]) and not re.match(r"[#/~]|[\w+.-]+:", target):
-            file, mark, anchor = target.partition("#")
+        elif (form := match.lastgroup) in _ADDRESSES and not re.match(r"[#/~]|[\w+.-]+:", match[form]):
+            file, mark, anchor = match[form].partition("#")
             whole = posixpath.normpath(posixpath.join(posixpath.dirname(path), unquote(file)))
-            found.append(Link(*match.span(), match["label"], whole, mark + anchor))
+            around = text[match.start() : match.start(form)], text[match.end(form) : match.end()]
+            # A definition, `[1]: note.md`, or an HTML tag has no text that could stand for it.
+            label = match[0] if form == "bare" else match["label"]
+            found.append(Link(*match.span(), label, whole, mark + anchor, around=around))
     return tuple(found)
 
 
@@ -45,10 +61,18 @@ def link_name(path: str) -> str:
     return posixpath.basename(path).lower().removesuffix(".md")
 
 
-def link_to(source: str, target: str, label: str, anchor: str = "") -> str:
+def _address(source: str, target: str) -> str:
     relative = posixpath.relpath(posixpath.join("/", target), posixpath.join("/", posixpath.dirname(source)))
-    address = re.sub(r"[\s()<>%#]", lambda special: quote(special[0]), relative)
-    return "[" + re.sub(r"(?<!\\)([\[\]])", r"\\\1", label) + f"]({address}{anchor})"
+    return re.sub(r'[\s()<>%#"]', lambda special: quote(special[0]), relative)
+
+
+def whole_address(path: str) -> str:
+    """Of a file in a project. It holds wherever the file that links to it, or the memory home, is moved."""
+    return quote(path, errors="replace")
+
+
+def link_to(source: str, target: str, label: str, anchor: str = "") -> str:
+    return "[" + re.sub(r"(?<!\\)([\[\]])", r"\\\1", label) + f"]({_address(source, target)}{anchor})"
 
 
 def rewrite_links(path: str, text: str, new_form: Callable[[Link], str | None]) -> str:
@@ -59,15 +83,15 @@ def rewrite_links(path: str, text: str, new_form: Callable[[Link], str | None]) 
     return text
 
 
-def moved_text(text: str, old: str, new: str) -> str:
+def moved_text(text: str, old: str, new: str, stays: Callable[[Link], bool] = lambda link: False) -> str:
     """The text of a file that moves, with its links still leading where they did."""
     if posixpath.dirname(old) == posixpath.dirname(new):
         return text
 
     def from_new_place(link: Link) -> str | None:
-        if link.by_name or link.target.startswith(".."):
+        if link.by_name or link.target.startswith("..") or stays(link):
             return None
-        return link_to(new, new if link.target == old else link.target, link.label, link.anchor)
+        return link.leading_to(new, new if link.target == old else link.target)
 
     return rewrite_links(old, text, from_new_place)
 

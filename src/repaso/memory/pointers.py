@@ -1,7 +1,7 @@
 """Keeps notes findable: a pointer in the first index or in a topic's for each, and no link left dangling."""
 
 import posixpath
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 
 from repaso.memory import markdown
 from repaso.memory.draft import Draft
@@ -119,18 +119,22 @@ def take_pointers(draft: Draft, index: str, wanted: Callable[[Link], bool]) -> d
 
 def move_note(draft: Draft, old: str, new: str, working_lines: int = 0) -> None:
     """Moves a file and mends the links to it. A note that leaves for the archive leaves the indexes too."""
-    draft.write(new, moved_text(draft.read(old) or "", old, new), mode=draft.store.mode(old))
+    # Obsidian also finds a file by its bare name, or from the top of the vault.
+    by_names = draft.store.layout(old).links_follow_names
+    text = moved_text(draft.read(old) or "", old, new, stays=lambda link: by_names and draft.dangles(link))
+    draft.write(new, text, mode=draft.store.mode(old))
     redirect_links(draft, old, new)
     draft.write(old, None)
     if draft.store.role(new) in TOPICS:
         ensure_indexed(draft, new, working_lines)
 
 
-def redirect_links(draft: Draft, old: str, new: str | None) -> None:
-    """Points the links to `old` at `new`, or with None turns them into plain text."""
+def redirect_links(draft: Draft, old: str, new: str | None, spared: Collection[str] = ()) -> None:
+    """Points the links to `old` at `new`, or with None turns them into plain text, except in the files to be spared."""
     store, layout = draft.store, draft.store.layout(old)
+    names_reach = layout.links_follow_names or (new and store.role(new) is not Role.ARCHIVE)
     for source in draft.mentioning(old):
-        if source == new or store.role(source) is Role.THEIRS:
+        if source == new or source in spared or store.role(source) is Role.THEIRS:
             continue
         is_listing = store.role(source) in LISTINGS or source == layout.working
         if is_listing and (new is None or store.role(new) is Role.ARCHIVE):
@@ -140,9 +144,9 @@ def redirect_links(draft: Draft, old: str, new: str | None) -> None:
             draft.write(source, text, essential=False)
 
         def mended(link: Link, source: str = source) -> str | None:
-            if not draft.leads_to(link, old) or (new and layout.links_follow_names and draft.leads_to(link, new)):
+            if not draft.leads_to(link, old) or (new and names_reach and draft.leads_to(link, new)):
                 return None
-            return link_to(source, new, link.label, link.anchor) if new else link.label
+            return link.leading_to(source, new)
 
         draft.write(source, rewrite_links(source, draft.text(source), mended), essential=False)
 

@@ -2,11 +2,13 @@
 
 import re
 import stat
+from urllib.parse import unquote
 
 from repaso.memory.draft import Draft, Step
 from repaso.memory.header import is_readable, split_header
-from repaso.memory.layout import KNOWLEDGE, PROFILE, Role, marks_itself_profile
+from repaso.memory.layout import KNOWLEDGE, LISTINGS, PROFILE, Role, marks_itself_profile
 from repaso.memory.links import links_in
+from repaso.memory.pointers import pointer_lines
 from repaso.memory.store import Unusable
 from repaso.memory.wiki.generated import generated_parts
 from repaso.proposals.edits import edit
@@ -73,6 +75,9 @@ def _check_result(step: Step, draft: Draft, ws: Workspace) -> None:
     if step.before is not None and step.mode and not step.mode & stat.S_IWUSR:
         raise Refusal(f"{step.path} is read-only.")
     if step.before and step.after:
+        # Its frontmatter, its marks and its lines would all go unseen.
+        if len(re.findall(r"\r(?!\n)", step.before)) > max(step.before.count("\n"), 1):
+            raise Refusal(f"The lines of {step.path} end in CR alone. Save it again with LF or CRLF.")
         if objection := ws.store.layout(step.path).objection(step.path, step.before, step.after):
             raise Refusal(objection)
         if ws.store.layout(step.path).is_shared and generated_parts(step.before) != generated_parts(step.after):
@@ -112,6 +117,9 @@ def _needs_the_person(unit: list[Record], steps: list[Step], draft: Draft, ws: W
             return "It rewrites the journal."
         if record.role is Role.REWRITTEN and draft.is_profile(record.path):
             return f"It changes {record.path}, which counts as part of your profile."
+        for step in (step for step in steps if step.path == record.path):
+            if about := _describes_profile(record, step, draft):
+                return f"It changes what the index says of {about}, which counts as part of your profile."
         if record.item.action in ("archive", "move") and (naming := _named_in(record.path, draft)):
             return f"{naming} names it in plain text, which repaso does not mend."
     return ""
@@ -124,11 +132,24 @@ def _changes_profile(step: Step, draft: Draft) -> bool:
     return draft.is_profile(step.path) and (before != after or None in (step.before, step.after))
 
 
+def _describes_profile(record: Record, step: Step, draft: Draft) -> str:
+    """An agent loads the line that sums such a note up, and often not the note."""
+    if record.role not in LISTINGS or record.item.bookkeeping or not draft.store.layout(step.path).is_shared:
+        return ""
+    before, after = (pointer_lines(step.path, text or "") for text in (step.before, step.after))
+    changed = (path for path, line in before.items() if line.strip() != after.get(path, "").strip())
+    return next(filter(draft.is_profile, changed), "")
+
+
 def _named_in(path: str, draft: Draft) -> str:
-    """Other programs' files refer to a note by its bare path too."""
+    """Other programs' files refer to a note by its bare path too, and some files are not repaso's to mend."""
     layout = draft.store.layout(path)
     if not layout.is_shared:
         return ""
-    beside = (one for one in draft.paths(KNOWLEDGE) if draft.store.layout(one) is layout)
-    name = re.compile(rf"(?<![\w/-]){re.escape(layout.inside(path))}")
-    return next((one for one in beside if name.search(draft.text(one))), "")
+    name = re.compile(rf"""(?:(?<![\w/-])|(?<=[("]/)){re.escape(layout.inside(path))}""")
+    for one in draft.paths(KNOWLEDGE | {Role.INDEX, Role.THEIRS}):
+        if draft.store.layout(one) is layout:
+            is_linked = any(link.target in (path, path.removesuffix(".md")) for link in links_in(one, draft.text(one)))
+            if is_linked or name.search(unquote(draft.text(one))):
+                return one
+    return ""

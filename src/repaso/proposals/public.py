@@ -1,6 +1,7 @@
 """What may not go into a project's files, which anyone with its repository can read."""
 
 import re
+from pathlib import PurePosixPath
 
 from repaso.memory.draft import Draft
 from repaso.memory.header import fields_of
@@ -24,7 +25,11 @@ def why_not_public(item: Item, support: Support, ws: Workspace, draft: Draft) ->
         if (other := str(fields_of(draft.text(path)).get("project") or owner)).lower() != owner:
             return f"It would put words said in the project {other} in the files of {owner}."
     speakers = [message.name for message in support.messages if message.speaker == "human" and message.name]
-    return why_personal(f"{item.title}\n{item.section}\n{item.proposed}", draft, speakers, but_for=item.current)
+    # A new note's file name also becomes its title and its line in the index.
+    is_new_note = ws.store.role(item.path) is Role.NOTE and not draft.exists(item.path)
+    words = re.split(r"[-_ ]+", PurePosixPath(item.path).stem) * is_new_note
+    name = "\n".join((" ".join(words), *map(str.title, words)))
+    return why_personal(f"{name}\n{item.title}\n{item.section}\n{item.proposed}", draft, speakers, but_for=item.current)
 
 
 def why_personal(text: str, draft: Draft, speakers: list[str] | None = None, but_for: str = "") -> str:

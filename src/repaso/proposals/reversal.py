@@ -5,7 +5,8 @@ import re
 from repaso.memory import markdown, pointers
 from repaso.memory.draft import Draft, Step
 from repaso.memory.header import body_of
-from repaso.memory.layout import TOPICS, Role
+from repaso.memory.layout import MAP, TOPICS, WIKI, Role
+from repaso.memory.links import links_in, whole_address
 from repaso.memory.patches import carry_over
 from repaso.proposals.fit import Writes
 from repaso.proposals.item import Record, Refusal, Status
@@ -37,7 +38,7 @@ def _take_back(step: Step, record: Record, steps: list[Step], draft: Draft, ws: 
     now = draft.read(step.path)
     if now == step.after:
         if step.before is None:
-            _unlink(step.path, steps, draft)
+            _unlink(step.path, steps, draft, ws)
         draft.write(step.path, step.before, step.essential, step.mode)
         return True
     if not step.essential:
@@ -46,11 +47,11 @@ def _take_back(step: Step, record: Record, steps: list[Step], draft: Draft, ws: 
     # A file that the step made may go if only its counters have changed since.
     same_body = now is not None and body_of(now) == body_of(step.after or "")
     if step.before is None and same_body and _all_written_here(step.path, now or "", ws):
-        _unlink(step.path, steps, draft)
+        _unlink(step.path, steps, draft, ws)
         draft.write(step.path, None)
     elif step.before is not None and restored is not None:
         draft.write(step.path, restored)
-    elif not record.item.bookkeeping or record.item.action not in ("stamp", "arrange"):
+    elif not (record.item.bookkeeping and (record.item.action in ("stamp", "arrange") or record.item.kind == "map")):
         raise Refusal(f"{step.path} has been edited in the same place since.", Status.STALE)
     return False
 
@@ -64,10 +65,31 @@ def _all_written_here(path: str, text: str, ws: Workspace) -> bool:
     return not unexplained
 
 
-def _unlink(path: str, steps: list[Step], draft: Draft) -> None:
+def _unlink(path: str, steps: list[Step], draft: Draft, ws: Workspace) -> None:
     """Before a file goes: links that were made to it since lead to where it came from, or become text."""
     origin = next((step.path for step in steps if step.after is None), None)
-    pointers.redirect_links(draft, path, origin)
+    theirs = [source for source in draft.mentioning(path) if not origin and _is_their_link(source, path, draft, ws)]
+    pointers.redirect_links(draft, path, origin, spared=theirs)
+    if ws.store.role(path) in WIKI:
+        _take_off_the_map(path, draft)
+
+
+def _is_their_link(source: str, path: str, draft: Draft, ws: Workspace) -> bool:
+    """In a vault or an agent's notes, a link may well be older than its note, and stand for one yet to be written."""
+
+    def has_it(text: str | None) -> bool:
+        return any(draft.leads_to(link, path) for link in links_in(source, text or ""))
+
+    made_here = (has_it(write.step.after) and not has_it(write.step.before) for write in ws.history.writes_to(source))
+    return ws.store.layout(source).is_shared and not any(made_here)
+
+
+def _take_off_the_map(path: str, draft: Draft) -> None:
+    """The line also counts the records, so the next daily cycle writes it anew."""
+    for card in draft.paths({Role.CARD}):
+        for line in markdown.lines_of(markdown.section_text(draft.text(card), MAP)):
+            if f"]({whole_address(path)})" in line:
+                draft.write(card, draft.text(card).replace(line, "", 1), essential=False)
 
 
 def _mend(record: Record, steps: list[Step], exact: bool, draft: Draft, ws: Workspace) -> None:
@@ -85,7 +107,7 @@ def _mend(record: Record, steps: list[Step], exact: bool, draft: Draft, ws: Work
             and _all_written_here(path, text, ws)
         )
         if is_husk and ws.store.role(path) not in (Role.PROFILE, Role.WORKING) and not exact:
-            pointers.redirect_links(draft, path, None)
+            _unlink(path, [], draft, ws)
             draft.write(path, None, essential=False)
         elif not exact and ws.store.role(path) in TOPICS | {Role.INDEX} and (not was_there or path == record.path):
             pointers.ensure_indexed(draft, path, ws.settings.memory.working_lines)

@@ -6,7 +6,7 @@ from functools import partial
 
 from repaso.cycles.working import arrange
 from repaso.memory.layout import CLOSED, LISTINGS
-from repaso.memory.links import Link, link_to, links_in, rewrite_links
+from repaso.memory.links import Link, links_in, rewrite_links
 from repaso.memory.markdown import lines_of
 from repaso.memory.pointers import pointer_lines
 from repaso.proposals.item import Item
@@ -43,7 +43,7 @@ def _mend_links(gone: Gone, after: Aftermath) -> Iterator[Item]:
         def mended(link: Link, source: str = source) -> str | None:
             if link.by_name or link.target not in gone:
                 return None
-            return link_to(source, new, link.label, link.anchor) if (new := gone[link.target]) else link.label
+            return link.leading_to(source, gone[link.target])
 
         for line in dict.fromkeys(map(str.rstrip, lines_of(draft.text(source)))):
             if not any(mended(link) is not None for link in links_in(source, line)):

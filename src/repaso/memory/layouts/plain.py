@@ -16,6 +16,7 @@ from repaso.memory.markdown import headings, section_text
 from repaso.places import read_text
 
 _NOT_NOTES = {"templates", "_templates", "plantillas", "node_modules", "venv"}
+_BOARD_SETTINGS = re.compile(r"%% kanban:settings[^%]*%%\s*\Z")
 _COUNTED = re.compile(r"(?m)^(#+ .*\()(\d+)(\)[ \t\r]*\n)((?:(?!#).*\n?)*)")
 
 
@@ -53,6 +54,11 @@ class Plain(Layout):
         if file in (WORKING.lower(), "readme.md") or file.startswith("_"):
             return Role.DIGEST
         return Role.DAY if is_dated(file) else Role.NOTE
+
+    def objection(self, path: str, before: str, after: str) -> str:
+        if _BOARD_SETTINGS.search(before) and not _BOARD_SETTINGS.search(after):
+            return "The settings of a Kanban board must stay at the end of its file."
+        return ""
 
     def index_for(self, path: str) -> str:
         """The nearest that is there. A vault without one needs none."""

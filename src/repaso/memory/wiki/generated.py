@@ -28,6 +28,7 @@ def generated_spans(text: str) -> list[Span]:
     spans: list[Span] = []
     opened: list[int] = []
     previous = None
+    text = re.sub(r"\r(?!\n)", "\n", text)
     for found in _FENCE_OR_COMMENT.finditer(text):
         if not (label := _label(found["comment"] or "")):
             continue

@@ -57,12 +57,21 @@ _BEFORE = re.compile(
     |['’]s\ (?:laptop|desk|approval|sign-off|wife|husband|birthday|phone|salary))\b""",
     re.VERBOSE,
 )
+# After these, a handle or a name in lower case is somebody's too.
+_ADDRESSED = re.compile(
+    r"(?i)\b(?:ask|ping|cc|tell|(?:check|talk) (?:to|with)|(?:preg[uú]nta|av[ií]sa)(?:le)? a) "
+    r"(@(?!claude|codex|copilot|\w*bot\b)[\w-]+|[^\W\d]+)(?![\w/-]|\.\w)"
+)
 
 
 def names_in(text: str, known: Collection[str] = ()) -> Iterator[str]:
     text = re.sub(r"\w+://\S+|\]\([^)]*\)", " ", text)
+    # Neither emphasis nor a second name makes it part of a path or an identifier.
+    text = re.sub(r"(?<!\w)_+([^\W_][^_\n]*)_+(?!\w)", r"\1", text)
+    text = re.sub(rf"(?<![\w/.-])({_WORD})[/-]({_WORD})(?![\w/-]|\.\w)", r"\1, \2", text)
     listed = GIVEN_NAMES | {fold(part) for name in known for part in name.split() if len(part) > 2} - STOP_WORDS
     yield from (name for name in re.findall(_NAME, text) if fold(name) in listed)
+    yield from (name for name in _ADDRESSED.findall(text) if name.startswith("@") or fold(name) in listed)
     for name in (*_AFTER.findall(text), *_BEFORE.findall(text)):
         if fold(name) not in _NO_PEOPLE:
             yield name

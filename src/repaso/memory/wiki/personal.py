@@ -40,15 +40,19 @@ _HOME = re.compile(
 )
 _ROUTE = re.compile(r"(?<![\w.:-])/users/(?:\d|me\b|id\b|new\b|login|profile|search)|/home/(?:index|page)\b")
 _PHONE = re.compile(
-    r"""(?<![\w.+])\+\d{1,3}(?:[ .-]?\(?\d\)?){8,12}(?!\d) | (?<![\w.-])\(?\d{3}\)?[ -]\d{3}-\d{4}\b
-    | \b(?:phone|mobile|cell|call|whatsapp|tel|telefono|movil|celular|llama\w*)\b[^\d\n]{0,20}\d(?:[ -]?\d){8,}""",
+    r"""(?<![\w.+])\+\d{1,3}(?:[ .-]?\(?\d\)?){8,12}(?!\d) | (?<![\w.-])\(?\d{3}\)?[ .-]\d{3}[.-]\d{4}\b(?!\.\d)
+    | \b(?:phone|mobile|cell|call|ring|whatsapp|tel|telefono|movil|celular|llama\w*)\b[^\d\n]{0,20}\d(?:[ -]?\d){8,}""",
     re.VERBOSE,
 )
 _CURRENCY = r"(?:usd|eur|gbp|mxn|ars|cop|clp|chf|jpy|cad|aud|brl|inr)"
 _MONEY = re.compile(
-    rf"""(?:[$€£¥]|\b{_CURRENCY})\ ?\d[\d.,]*
+    rf"""(?:[$€£¥₹₩₽₺₪₱₴฿]|\b{_CURRENCY})\ ?\d[\d.,]*
     | \b(?:\d[\d.,]*\ ?[km]?|hundred|thousand|million|mil|millones\ de|\w*cient[oa]s|cien)\ ?
-      (?:[€£]|\$(?![\w({{])|(?:{_CURRENCY}|dollars?|euros?|pounds|bucks|grand|pesos|dolares|libras|pavos)\b)
+      (?:[€£₹₩₽₺₪₱₴฿]|\$(?![\w({{])
+        |(?:{_CURRENCY}|dollars?|euros?|pounds|bucks|grand|rupees|yen|kr|kronor|zl|reais|pesos|dolares|libras|pavos)\b)
+    | \b(?:costs?|pays?|paid|earns?|charges?|budget|salary|rent|cuesta|cobra|pagamos|presupuesto)
+      (?:\ (?:is|of|us|me|about|es|de|unos))*\ \d[\d.,]*k?
+      \ (?:an?|per|al|por)\ (?:hour|day|month|year|hora|dia|mes|ano)\b
     | \b[a-z]{{2}}\d\d(?:\ \d{{4}}){{4,}} | \b(?:es|de|gb|fr)\d{{20,22}}\b""",
     re.VERBOSE,
 )
@@ -66,7 +70,7 @@ _ALWAYS = """
 cancer chemo(?:therapy)? diabet(?:es|ic[oa]?) migraines? depress(?:ion|ed) anxiety adhd autis(?:m|tic|mo|ta) dyslexi[ac]
 burnout insomnia pregnan(?:t|cy) miscarriage therap(?:y|ist) psychiatrist medication antidepressants? hospitali[sz]ed
 divorced? funeral mortgage bankrupt(?:cy)? quimio(?:terapia)? migranas? depresion deprimid[oa] ansiedad tdah insomnio
-embaraz(?:o|ada) terapia terapeuta psiquiatra psicolog[oa] medicacion divorci(?:o|ad[oa]) hipoteca
+embaraz(?:o|ada) terapia terapeuta psiquiatra psicolog[oa] medicacion divorci(?:o|ad[oa]) hipoteca covid newborn
 """
 _MATTER = re.compile(
     rf"""\b(?:(?:my|his|her|mis?|(?:owner|maintainer|author|developer)['’]s)\ (?:{"|".join(_OWNED.split())})
@@ -75,6 +79,8 @@ _MATTER = re.compile(
     | (?:sick|medical|maternity|paternity|parental)\ leave | (?:off|out|is|am|was|i['’]m)\ (?:sick|ill)
     | (?:in|at\ the|to\ the)\ hospital | (?:doctor|dentist|medical)(?:['’]s)?\ appointment | diagnosed\ with\ (?!`)
     | (?:has|have|having|after|for)\ surgery | on\ (?:vacation|holiday) | laid\ off | job\ (?:interview|hunting)
+    | i(?:['’]m|\ am|\ was|\ got)\ (?:(?:getting|being)\ )?(?:fired|quitting|resigning|retiring)
+    | me\ (?:despiden|jubilo)
     | (?:esta|estoy|estara|estare)\ (?:de\ baja|enferm[oa]) | baja\ (?:medica|por\ [mp]aternidad) | de\ vacaciones
     | en\ el\ hospital | cita\ (?:medica|con\ el\ (?:medico|dentista)) | entrevista\ de\ trabajo
     | (?:my|his|her|home)\ (?:home\ )?address\ is | (?:i|he|she)\ lives?\ (?:at|in|on) | vivo\ en
@@ -92,7 +98,7 @@ def personal_in(text: str, people: Collection[str] = ()) -> list[tuple[Kind, str
 
 
 def _findings(text: str, people: Collection[str]) -> Iterator[tuple[Kind, str]]:
-    plain, prose = fold(text), _CODE.sub("`code`", text)
+    plain, prose = fold(text), _CODE.sub(_remarks, text)
     yield from ((Kind.EMAIL, found) for found in _EMAIL.findall(plain))
     yield from ((Kind.ADDRESS, found) for found in _IP.findall(plain) if _is_private(found))
     yield from ((Kind.HOME, found) for found in _HOME.findall(_ROUTE.sub(" ", plain)))
@@ -104,6 +110,11 @@ def _findings(text: str, people: Collection[str]) -> Iterator[tuple[Kind, str]]:
     yield from ((Kind.MONEY, found.rstrip(".,")) for found in amounts)
     yield from ((Kind.MATTER, found) for found in _MATTER.findall(fold(prose)))
     yield from ((Kind.NAME, name) for name in names_in(prose, people))
+
+
+def _remarks(code: re.Match[str]) -> str:
+    """The comments in code are prose."""
+    return "\n".join(("`code`", *re.findall(r"(?:^|(?<=[\s`]))(?:#|//) ([^`\n]*)", code[0])))
 
 
 def _is_private(address: str) -> bool:

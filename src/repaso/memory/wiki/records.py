@@ -52,6 +52,8 @@ def name_of(file: str) -> Name | None:
     found = _NAME.fullmatch(Path(file).stem)
     if not found or _NO_RECORD.fullmatch(found["slug"] or "") or re.fullmatch(r"20\d\d", found["number"]):
         return None
+    if re.fullmatch("0+|9{3,}", found["number"]) and re.search("(?i)template|plantilla", found["slug"] or ""):
+        return None
     return Name(found["prefix"], found["number"], found["gap"] or "", found["slug"] or "")
 
 
