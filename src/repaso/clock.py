@@ -2,6 +2,26 @@
 
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, tzinfo
+from typing import Literal
+
+from repaso.errors import UsageError
+
+Weekday = Literal["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
+
+
+def zone_named(name: str) -> tzinfo:
+    """Without a name, the machine's own."""
+    from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+
+    import tzlocal
+
+    try:
+        return ZoneInfo(name) if name else tzlocal.get_localzone()
+    except (ZoneInfoNotFoundError, ValueError):
+        raise UsageError(
+            "The local time zone has no name that repaso knows. Set TZ, or timezone under [schedule], "
+            'to a name such as "Europe/Madrid".'
+        ) from None
 
 
 def stamp(moment: datetime) -> str:

@@ -8,13 +8,15 @@ import json
 import re
 from dataclasses import dataclass
 from datetime import UTC, datetime, time, timedelta
-from typing import get_args
+from typing import TYPE_CHECKING, get_args
 
-from repaso.clock import stamp
+from repaso.clock import Weekday, stamp
 from repaso.errors import UsageError
-from repaso.settings import Settings, Weekday
 from repaso.state.database import Database, keep_fact, recall_fact, transaction
 from repaso.state.machines import standing
+
+if TYPE_CHECKING:
+    from repaso.settings import Settings
 
 KINDS = ("daily", "weekly", "monthly")
 DAY = timedelta(days=1)
@@ -35,7 +37,9 @@ class Setback:
     retry_at: str
 
 
-def record_success(db: Database, settings: Settings, kind: str, moment: datetime, now: datetime | None = None) -> None:
+def record_success(
+    db: Database, settings: "Settings", kind: str, moment: datetime, now: datetime | None = None
+) -> None:
     """Any success also ends the daemon's back-off, and its wait for a break. Reflect has no periods.
 
     `now` is for a run that acted at another time: it neither covers periods to come nor voids later successes.
@@ -52,14 +56,14 @@ def record_success(db: Database, settings: Settings, kind: str, moment: datetime
             db.execute("INSERT OR REPLACE INTO successes VALUES (?, ?, ?)", (kind, period, stamp(moment)))
 
 
-def due(db: Database, settings: Settings, now: datetime) -> list[str]:
+def due(db: Database, settings: "Settings", now: datetime) -> list[str]:
     """Shallowest first. With `weekly_only`, what falls due during the week waits for the next sitting."""
     moment = _period_start(settings, "weekly", now) if settings.schedule.weekly_only else now
     kinds = KINDS[:1] if standing(db).main_elsewhere else KINDS
     return [kind for kind in kinds if not _has_succeeded(db, kind, _period_start(settings, kind, moment), now)]
 
 
-def next_time(settings: Settings, kind: str, now: datetime) -> datetime:
+def next_time(settings: "Settings", kind: str, now: datetime) -> datetime:
     if settings.schedule.weekly_only:
         following = _period_start(settings, "weekly", now)
         falls_due = _next_start(settings, kind, following)
@@ -126,18 +130,18 @@ def _has_succeeded(db: Database, kind: str, start: datetime, now: datetime) -> b
     return bool(db.execute(query, (kind, start.date().isoformat(), stamp(start), stamp(now + DAY))).fetchone())
 
 
-def _period_start(settings: Settings, kind: str, moment: datetime) -> datetime:
+def _period_start(settings: "Settings", kind: str, moment: datetime) -> datetime:
     local = moment.astimezone(settings.zone)
     at: time = getattr(settings.schedule, kind)
     latest = datetime.combine(local.date() if at <= local.time() else local.date() - DAY, at, settings.zone)
     return _scheduled(settings, kind, latest, step=-DAY)
 
 
-def _next_start(settings: Settings, kind: str, moment: datetime) -> datetime:
+def _next_start(settings: "Settings", kind: str, moment: datetime) -> datetime:
     return _scheduled(settings, kind, _period_start(settings, kind, moment) + DAY, step=DAY)
 
 
-def _scheduled(settings: Settings, kind: str, moment: datetime, step: timedelta) -> datetime:
+def _scheduled(settings: "Settings", kind: str, moment: datetime, step: timedelta) -> datetime:
     """The same time of day, on the nearest day in that direction on which the cycle runs."""
     weekday, day = get_args(Weekday).index(settings.schedule.weekly_day), settings.schedule.monthly_day
     while (kind == "weekly" and moment.weekday() != weekday) or (kind == "monthly" and moment.day != day):

@@ -10,16 +10,15 @@ from pathlib import Path
 from typing import Annotated, Any, Literal
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
-import tzlocal
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict, SettingsError
 
+from repaso.clock import Weekday, zone_named
 from repaso.errors import UsageError
 from repaso.files import tidy_path
 from repaso.places import Places, default_memory, default_state, expanded, settings_file
 
 BackendName = Literal["rules", "anthropic", "claude-cli", "codex-cli", "local", "handoff"]
-Weekday = Literal["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
 
 
 def _absolute(path: Path) -> Path:
@@ -194,13 +193,7 @@ class Settings(BaseSettings):
 
     @property
     def zone(self) -> tzinfo:
-        try:
-            return ZoneInfo(self.schedule.timezone) if self.schedule.timezone else tzlocal.get_localzone()
-        except (ZoneInfoNotFoundError, ValueError):
-            raise UsageError(
-                "The local time zone has no name that repaso knows. Set TZ, or timezone under [schedule], "
-                'to a name such as "Europe/Madrid".'
-            ) from None
+        return zone_named(self.schedule.timezone)
 
 
 SECTIONS: dict[str, Any] = {name: field.annotation for name, field in Settings.model_fields.items()}

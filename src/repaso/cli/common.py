@@ -31,11 +31,13 @@ def current_settings() -> "Settings":
 
 
 @contextmanager
-def workspace(as_of: str | None = None) -> Iterator["Workspace"]:
+def workspace(as_of: str | None = None, quick: bool = False) -> Iterator["Workspace"]:
+    """A quick one has no secrets in its settings, and so cannot call a model."""
     from repaso.clock import Clock
     from repaso.proposals.workspace import open_workspace
+    from repaso.quick_settings import quick_settings
 
-    settings = current_settings()
+    settings = quick_settings() if quick else current_settings()
     fixed = None if as_of is None else _moment(as_of, "--as-of", "2026-12-20T18:00", settings.zone)
     with open_workspace(settings, Clock(settings.zone, fixed)) as ws:
         yield ws

@@ -1,5 +1,6 @@
 """`ingest` and `messages`."""
 
+from datetime import UTC
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -21,14 +22,19 @@ def ingest(
     as_json: AsJson = False,
 ) -> None:
     """Copy new conversations into the private archive."""
+    from repaso.clock import Clock
     from repaso.conversations.ingest import ingest
-    from repaso.settings import load_settings
+    from repaso.quick_settings import quick_settings
     from repaso.state.database import using_database
 
-    settings = load_settings()
+    settings = quick_settings()
     with using_database(settings.paths.state) as db:
         with working("Reading conversations"):
             read = ingest(db, settings, paths or ())
+            if read.messages:
+                from repaso.search.finder import Finder
+
+                Finder(db, settings, Clock(UTC)).index_conversations()
         if not (as_json or paths) and (hint := where_to_find_conversations(db)):
             read.warnings.append(hint)
     if as_json:

@@ -1,21 +1,21 @@
 """Runs a command, and turns each error that the person can mend into a message and an exit status."""
 
+import gc
 import json
 import os
 import sqlite3
 import sys
 from typing import Any
 
+from repaso.cli.quick import quick_app
 from repaso.errors import RepasoError
 from repaso.files import tidy_path
 
 
 def run_command() -> None:
-    from repaso.cli.commands import app
-
     _prepare_streams()
     try:
-        app(prog_name="repaso")
+        (quick_app(sys.argv[1:]) or _whole_app)()
     except (RepasoError, OSError, sqlite3.Error) as error:
         from repaso.cli.terminal import complain
 
@@ -26,6 +26,14 @@ def run_command() -> None:
             # Or Python would try again at exit, and complain of it.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(getattr(error, "exit_status", 1))
+    finally:
+        gc.freeze()  # Or Python would search every module for garbage on its way out.
+
+
+def _whole_app() -> None:
+    from repaso.cli.commands import app
+
+    app(prog_name="repaso")
 
 
 def _prepare_streams() -> None:

@@ -1,9 +1,10 @@
-"""An item on the terminal, in one line or in full, and as JSON.
+"""An item on the terminal, in one line, in full or in a tally, and as JSON.
 
 Only `review` speaks the person's language. The other commands are in English throughout, their items too.
 """
 
 import re
+from collections import Counter
 from difflib import SequenceMatcher
 from typing import Any
 
@@ -11,9 +12,10 @@ from repaso.cli.terminal import COLOURS, Part, field, say
 from repaso.clock import Clock
 from repaso.files import tidy_path
 from repaso.language import speaking, t, translated
+from repaso.memory.layout import Role
 from repaso.proposals.item import Record, Status
 from repaso.proposals.wording import bare, proposed_text, reason, shown_quote, shown_sources, verb, who_and_when
-from repaso.words import clip, squash
+from repaso.words import clip, count, squash
 
 
 def as_json(record: Record) -> dict[str, Any]:
@@ -38,6 +40,27 @@ def as_json(record: Record) -> dict[str, Any]:
             for source in record.sources
         ],
     }
+
+
+def is_routine(record: Record) -> bool:
+    retold = record.item.kind == "story" or record.role in (Role.DAY, Role.RELATIONSHIP)
+    return record.status is Status.APPLIED and (retold or record.item.bookkeeping)
+
+
+def tally(records: list[Record]) -> str:
+    def label(record: Record) -> tuple[str, str]:
+        if not is_routine(record):
+            return ("known already",) * 2 if record.known else (str(record.status),) * 2
+        if record.item.action == "merge":
+            return "file received", "files received"
+        if record.item.bookkeeping and record.item.action == "archive":
+            return "archived", "archived"
+        if record.item.bookkeeping or record.role is Role.RELATIONSHIP:
+            return "chore", ""
+        return ("journal entry", "journal entries") if record.role is Role.DAY else ("story sentence", "")
+
+    counts = Counter(map(label, sorted(records, key=is_routine)))
+    return ", ".join(count(number, *names) for names, number in counts.items()) or "nothing to change"
 
 
 @speaking("en")

@@ -29,7 +29,7 @@ def log(
     as_json: AsJson = False,
 ) -> None:
     """List the cycles, newest first, or show what one changed."""
-    with workspace() as ws:
+    with workspace(quick=True) as ws:
         if id is not None:
             _show_one(ws, as_id(id), as_json)
         elif as_json:
@@ -41,7 +41,7 @@ def log(
 
 
 def show_cycles(ws: "Workspace", most: int | None) -> None:
-    from repaso.cli.outcomes import tally
+    from repaso.cli.items import tally
 
     lines = _folded(ws) if most else [[cycle] for cycle in reversed(ws.log.select())]
     for cycles in lines[:most]:
@@ -75,7 +75,6 @@ def _folded(ws: "Workspace") -> list[list["Cycle"]]:
 
 def _show_one(ws: "Workspace", id: str, as_json: bool) -> None:
     from repaso.cli import items
-    from repaso.cli.outcomes import tally
     from repaso.proposals.diffs import unified
     from repaso.proposals.history import net_steps
     from repaso.state.forgotten import load_forgotten
@@ -91,7 +90,9 @@ def _show_one(ws: "Workspace", id: str, as_json: bool) -> None:
     if as_json:
         print_json({"cycles": [_as_json(cycle, records, ws) | {"diff": "\n".join(diff)}]})
         return
-    say((cycle.id, "cyan"), f", {ws.clock.local(cycle.time):%a %Y-%m-%d %H:%M}, {cycle.status}: {tally(records)}.")
+    say(
+        (cycle.id, "cyan"), f", {ws.clock.local(cycle.time):%a %Y-%m-%d %H:%M}, {cycle.status}: {items.tally(records)}."
+    )
     if cycle.problem:
         say((cycle.problem, "red"))
     if (spent := _spent(cycle, ws))["requests"]:

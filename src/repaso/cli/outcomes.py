@@ -1,17 +1,16 @@
 """Tells what a command did."""
 
 import json
-from collections import Counter
 from typing import Any
 
 from repaso.cli import items
+from repaso.cli.items import is_routine, tally
 from repaso.cli.terminal import complain, field, note, say
 from repaso.files import tidy_path
 from repaso.language import figure, speaking, t, tn
-from repaso.memory.layout import Role
 from repaso.models.backend import Backend
 from repaso.models.client import Estimate
-from repaso.proposals.item import Record, Status, units
+from repaso.proposals.item import Status, units
 from repaso.proposals.workspace import Workspace
 from repaso.runner import Outcome
 from repaso.settings import Settings
@@ -39,27 +38,6 @@ def as_json(outcome: Outcome) -> dict[str, Any]:
             for request, estimate in outcome.requests
         ],
     }
-
-
-def is_routine(record: Record) -> bool:
-    retold = record.item.kind == "story" or record.role in (Role.DAY, Role.RELATIONSHIP)
-    return record.status is Status.APPLIED and (retold or record.item.bookkeeping)
-
-
-def tally(records: list[Record]) -> str:
-    def label(record: Record) -> tuple[str, str]:
-        if not is_routine(record):
-            return ("known already",) * 2 if record.known else (str(record.status),) * 2
-        if record.item.action == "merge":
-            return "file received", "files received"
-        if record.item.bookkeeping and record.item.action == "archive":
-            return "archived", "archived"
-        if record.item.bookkeeping or record.role is Role.RELATIONSHIP:
-            return "chore", ""
-        return ("journal entry", "journal entries") if record.role is Role.DAY else ("story sentence", "")
-
-    counts = Counter(map(label, sorted(records, key=is_routine)))
-    return ", ".join(count(number, *names) for names, number in counts.items()) or "nothing to change"
 
 
 def size(estimate: Estimate) -> str:

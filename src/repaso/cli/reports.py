@@ -24,7 +24,7 @@ def status(as_json: AsJson = False) -> None:
     from repaso.reports.status import status
 
     try:
-        with workspace() as ws:
+        with workspace(quick=True) as ws:
             found = status(ws)
     except UsageError as error:
         raise UsageError(f"{error}\nUntil that is mended, a running daemon goes on with its old settings.") from None

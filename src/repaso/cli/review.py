@@ -9,7 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
-from repaso.cli.common import AsJson, workspace
+from repaso.cli.common import AsJson, current_settings, workspace
 from repaso.cli.terminal import complain, note, print_json, say
 from repaso.errors import RepasoError, UsageError
 from repaso.language import t, tn, translated
@@ -34,7 +34,7 @@ def review(as_json: AsJson = False) -> None:
     from repaso.cli import items
     from repaso.proposals.item import units
 
-    with workspace() as ws:
+    with workspace(quick=True) as ws:
         queue = ws.ledger.queue()
         if as_json:
             print_json({"items": [items.as_json(record) for record in queue]})
@@ -64,7 +64,7 @@ def _decide(unit: list["Record"], ws: "Workspace") -> bool:
     while (answer := _ask()) not in ("later", "quit"):
         try:
             edits = _edits(unit, ws) if answer == "edit" else {}
-            with runner.open_session(ws) as session:
+            with runner.open_session(replace(ws, settings=current_settings())) as session:
                 if not all(_waits_as_shown(record, ws) for record in unit):
                     note(t("This change was decided or reworded meanwhile, so your answer was not used."))
                     break

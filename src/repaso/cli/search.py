@@ -40,13 +40,13 @@ def search(
 ) -> None:
     """Search conversations, memory and the projects' wikis."""
     from repaso.clock import Clock
+    from repaso.quick_settings import quick_settings
     from repaso.search.finder import Finder
-    from repaso.settings import load_settings
     from repaso.state.database import using_database
 
     if not query and not index:
         raise UsageError('Say what to search for, as in: repaso search "staging database"')
-    settings, text = load_settings(), " ".join(query or ())
+    settings, text = quick_settings(), " ".join(query or ())
     clock = Clock(settings.zone)
     first = past_day(since, "--since", clock) if since else None
     last = past_day(until, "--until", clock.at("9000-01-01T00:00Z")) if until else None

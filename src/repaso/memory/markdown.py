@@ -4,13 +4,15 @@ import re
 import unicodedata
 from collections.abc import Collection
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import takewhile
-
-from markdown_it import MarkdownIt
+from typing import TYPE_CHECKING
 
 from repaso.memory.header import newline_of, split_header
 from repaso.words import fold, squash
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
 
 Span = tuple[int, int]
 BULLET = re.compile(r"[ \t]*(?:[-*+]|\d+[.)])[ \t]+")
@@ -18,7 +20,6 @@ BULLET = re.compile(r"[ \t]*(?:[-*+]|\d+[.)])[ \t]+")
 _LETTER = "[0-9A-Za-zÀ-ÖØ-öø-\u052f]"
 _SPACES = " \u00a0\u202f"
 _CLOSING_REMARK = re.compile(r"\n[ \t\r]*\n(?:---+|\*\*\*+)\s*\n(?![-*+] |#)\S[^\n]*\s*\Z")
-_BLOCKS = MarkdownIt("commonmark").disable("inline")
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,14 @@ class Heading:
     title: str
     start: int
     end: int
+
+
+@cache
+def _blocks() -> "MarkdownIt":
+    # Imported late: the quick commands parse no Markdown.
+    from markdown_it import MarkdownIt
+
+    return MarkdownIt("commonmark").disable("inline")
 
 
 def lines_of(text: str) -> list[str]:
@@ -90,7 +99,7 @@ def remove(text: str, span: Span) -> str:
 def headings(text: str) -> list[Heading]:
     header, body = split_header(text)
     starts = [len(header), *(len(header) + end.end() for end in re.finditer(r"\r\n?|\n", body)), len(text)]
-    tokens = _BLOCKS.parse(body)
+    tokens = _blocks().parse(body)
     return [
         Heading(int(token.tag[1]), tokens[n + 1].content, starts[token.map[0]], starts[token.map[1]])
         for n, token in enumerate(tokens)
@@ -169,7 +178,7 @@ def _left_open(text: str) -> str:
     """What would close the fenced code or the comment that the text ends in. It would swallow all that is added."""
     if not re.search("```|~~~|<!--", text):
         return ""
-    last = _BLOCKS.parse(f"{split_header(text)[1]}\n\nprobe")[-1]
+    last = _blocks().parse(f"{split_header(text)[1]}\n\nprobe")[-1]
     return last.markup if last.type == "fence" else "-->" * last.content.lstrip().startswith("<!--")
 
 

@@ -6,12 +6,15 @@ So a crash can overstate the day's spending, but never hide any.
 
 from dataclasses import dataclass
 from datetime import date
+from typing import TYPE_CHECKING
 
 from repaso.clock import Clock
 from repaso.models.backend import Backend, Request, Usage
 from repaso.models.prices import dollars, worst_usage
-from repaso.settings import Settings
 from repaso.state.database import Database, transaction
+
+if TYPE_CHECKING:
+    from repaso.settings import Settings
 
 
 @dataclass(frozen=True)
@@ -33,7 +36,7 @@ def spent_on(db: Database, day: date) -> Spent:
 @dataclass(frozen=True)
 class Budget:
     db: Database
-    settings: Settings
+    settings: "Settings"
     backend: Backend
     clock: Clock
 

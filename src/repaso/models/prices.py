@@ -1,7 +1,11 @@
 """What a call costs."""
 
+from typing import TYPE_CHECKING
+
 from repaso.models.backend import Request, Usage
-from repaso.settings import Settings
+
+if TYPE_CHECKING:
+    from repaso.settings import Settings
 
 # Dollars per million tokens, in and out, as of December 2026.
 PRICES = {
@@ -20,7 +24,7 @@ _BYTES_PER_TOKEN = 3
 _LIKELY_REPLY_TOKENS = 2_000
 
 
-def dollars(settings: Settings, model: str, usage: Usage) -> float:
+def dollars(settings: "Settings", model: str, usage: Usage) -> float:
     """An unknown model is priced like the dearest, so that the budget errs towards stopping."""
     long_prompt = LONG_PROMPT_PRICES if usage.input_tokens > LONG_PROMPT_TOKENS else {}
     prices = PRICES | long_prompt | settings.budget.prices
@@ -28,11 +32,11 @@ def dollars(settings: Settings, model: str, usage: Usage) -> float:
     return (usage.input_tokens * price_in + usage.output_tokens * price_out) / 1e6
 
 
-def worst_usage(settings: Settings, request: Request) -> Usage:
+def worst_usage(settings: "Settings", request: Request) -> Usage:
     """No token is shorter than a byte."""
     return Usage(len(request.text.encode()) + _FRAMING_TOKENS, settings.model.reply_tokens)
 
 
-def likely_usage(settings: Settings, request: Request) -> Usage:
+def likely_usage(settings: "Settings", request: Request) -> Usage:
     reply_tokens = min(_LIKELY_REPLY_TOKENS, settings.model.reply_tokens)
     return Usage(len(request.text.encode()) // _BYTES_PER_TOKEN, reply_tokens)

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import partial
+from typing import TYPE_CHECKING
 
 from repaso.clock import Clock
 from repaso.conversations.archive import Archive
@@ -17,15 +18,17 @@ from repaso.memory.store import Rehearsal, Store, open_store
 from repaso.proposals.history import History
 from repaso.proposals.ledger import Ledger
 from repaso.proposals.log import Log
-from repaso.settings import Settings
 from repaso.state.database import Database, using_database
+
+if TYPE_CHECKING:
+    from repaso.settings import Settings
 
 FOREVER = "9999"
 
 
 @dataclass
 class Workspace:
-    settings: Settings
+    settings: "Settings"
     clock: Clock
     db: Database
     store: Store
@@ -70,7 +73,7 @@ class Workspace:
 
 
 @contextmanager
-def open_workspace(settings: Settings, clock: Clock) -> Iterator[Workspace]:
+def open_workspace(settings: "Settings", clock: Clock) -> Iterator[Workspace]:
     speak(settings.interface.language)
     with using_database(settings.paths.state) as db:
         repositories = partial(repository_of, db=db, commits_in_projects=settings.projects.commit)

@@ -5,12 +5,13 @@ import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from datetime import date
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from repaso.clock import Clock
 from repaso.conversations.exclusions import Exclusions
-from repaso.memory.store import open_store
+from repaso.memory.store import Store, open_store
 from repaso.places import expanded, root_of
 from repaso.search.candidates import Candidates, best
 from repaso.search.documents import memory_documents, project_documents
@@ -44,8 +45,16 @@ class Finder:
     def __init__(self, db: Database, settings: "Settings", clock: Clock) -> None:
         self._archive = Path(db.execute("PRAGMA database_list").fetchone()[2])
         self._settings, self._clock = settings, clock
-        self._exclusions, self._store = Exclusions(settings.conversations), open_store(settings)
+        self._exclusions = Exclusions(settings.conversations)
         self.warnings: list[str] = []  # What the last call had to do without.
+
+    @cached_property
+    def _store(self) -> Store:
+        return open_store(self._settings)
+
+    def index_conversations(self) -> None:
+        """By their words alone. Files, and embedding, are left to a search or a run."""
+        self._with_index(self._index_messages)
 
     def refresh(self, seconds: float = REFRESH_SECONDS) -> int:
         """Brings the index up to date. Returns how many entries still wait to be embedded after that many seconds."""
@@ -70,8 +79,7 @@ class Finder:
         """The project's name for each folder in which a conversation was held."""
 
         def named(index: Database) -> dict[str, str]:
-            with self._unless_busy():
-                index_messages(index)
+            self._index_messages(index)
             return KnownProjects(index, self._exclusions).by_folder
 
         return self._with_index(named)
@@ -104,6 +112,10 @@ class Finder:
         except ModelUnusable as problem:
             self.warnings.append(f"Only words are searched. {problem}")
             return None
+
+    def _index_messages(self, index: Database) -> None:
+        with self._unless_busy():
+            index_messages(index)
 
     def _update(self, index: Database, meaning: Meaning | None, seconds: float) -> int:
         with self._unless_busy():

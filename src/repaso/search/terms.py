@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from functools import lru_cache
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from Stemmer import Stemmer
 
@@ -16,7 +16,7 @@ _UNSPACED = "\u0e00-\u0e7f\u3005\u3040-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7af"
 _RUN = re.compile(f"[{_UNSPACED}]+|[^\\W_{_UNSPACED}]+")
 _IS_UNSPACED = re.compile(f"[{_UNSPACED}]").match
 _IS_SOUND = re.compile("[\u0e00-\u0e7f\u3040-\u30ff]").fullmatch
-_ASCII_WORDS = {code: chr(code).lower() if chr(code).isalnum() else " " for code in range(128)}
+_BETWEEN_WORDS = re.sub(rb"[^a-z0-9\x80-\xff]", b" ", bytes(range(256)).lower())
 _LONGEST_WORD = 64
 # Keeps the two languages' stems apart: Spanish would cut "care" down to the English "car".
 _SPANISH_MARK = "_"
@@ -40,8 +40,17 @@ _PLAIN_FORM = {form: verb for verb, forms in re.findall(r"(\w+):(\S+)", _IRREGUL
 
 
 def words_of(text: str) -> list[str]:
+    # Most text that is not ASCII has only a dash or an accent here and there, and only those pieces need more care.
+    pieces = text.encode(errors="replace").translate(_BETWEEN_WORDS).decode().split()
     if text.isascii():
-        return text.translate(_ASCII_WORDS).split()
+        return pieces
+    words: list[str] = []
+    for is_plain, some in groupby(pieces, str.isascii):
+        words += some if is_plain else _folded_words(" ".join(some))
+    return words
+
+
+def _folded_words(text: str) -> list[str]:
     words = []
     # Folding takes Hangul and voiced kana apart.
     for run in _RUN.findall(unicodedata.normalize("NFC", fold(text))):

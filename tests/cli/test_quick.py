@@ -1,0 +1,34 @@
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+
+import pytest
+
+from repaso.places import default_state
+from repaso.quick_settings import quick_settings
+from repaso.search.storage import index_file
+
+SLOW = {"pydantic", "structlog", "git", "jinja2", "anthropic"}
+
+
+@pytest.mark.parametrize("command", ["status", "review", "log", "search port", "ingest"])
+def test_it_prints_what_the_whole_command_line_does_without_the_slow_imports(week, command):
+    quick_settings()
+    scripts = {
+        "quick": "import sys; from repaso.cli import main\ntry: main()\nfinally: print(*sys.modules, file=sys.stderr)",
+        "whole": "from repaso.cli.commands import app; app()",
+    }
+    quick, whole = (
+        subprocess.run([sys.executable, "-c", script, *command.split()], capture_output=True, text=True, check=True)
+        for script in scripts.values()
+    )
+    assert quick.stdout == whole.stdout != ""
+    assert SLOW & set(quick.stderr.split()) == set() and "typer" in quick.stderr.split()
+
+
+def test_ingest_leaves_the_first_search_nothing_to_index(repaso):
+    repaso.hear("The staging database listens on port 5433.")
+    repaso("ingest")
+    with closing(sqlite3.connect(index_file(default_state()))) as index:
+        assert index.execute("SELECT count(*) FROM words WHERE words MATCH '5433'").fetchone() == (1,)
