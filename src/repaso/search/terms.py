@@ -45,7 +45,8 @@ def words_of(text: str) -> list[str]:
     if text.isascii():
         return pieces
     words: list[str] = []
-    for is_plain, some in groupby(pieces, str.isascii):
+    for is_plain, group in groupby(pieces, str.isascii):
+        some = list(group)
         words += some if is_plain else _folded_words(" ".join(some))
     return words
 
