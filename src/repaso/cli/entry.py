@@ -7,12 +7,19 @@ import sqlite3
 import sys
 from typing import Any
 
-from repaso.cli.quick import quick_app
 from repaso.errors import RepasoError
 from repaso.files import tidy_path
 
+# At Python's 700, collecting garbage takes a tenth of a command's time. Those that stay for days keep small instead.
+OBJECTS_BETWEEN_COLLECTIONS = 50_000
+RESIDENT = (["daemon"], ["mcp"])
+
 
 def run_command() -> None:
+    if sys.argv[1:2] not in RESIDENT:
+        gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+    from repaso.cli.quick import quick_app
+
     _prepare_streams()
     try:
         (quick_app(sys.argv[1:]) or _whole_app)()

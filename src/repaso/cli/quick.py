@@ -3,7 +3,6 @@
 Typer imports pydantic to parse any parameter, which alone takes half of the time that these commands may have.
 """
 
-import gc
 from collections.abc import Callable
 from functools import partial
 from importlib import import_module
@@ -11,18 +10,13 @@ from importlib import import_module
 import typer
 
 MODULES = {"ingest": "conversations", "log": "log", "review": "review", "search": "search", "status": "reports"}
-# At Python's 700, collecting garbage takes a tenth of the time of a command that mostly imports.
-OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 
 def quick_app(arguments: list[str]) -> Callable[[], None] | None:
     """None for any option but --json, and for any argument but a search's words."""
     name, *rest = arguments or [""]
     words = [word for word in rest if word != "--json"]
-    if name not in MODULES:
-        return None
-    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
-    if words and (name != "search" or any(word.startswith("-") for word in words)):
+    if name not in MODULES or any(name != "search" or word.startswith("-") for word in words):
         return None
     command = getattr(import_module(f"repaso.cli.{MODULES[name]}"), name)
     # Still through Typer, for what it makes of Ctrl-C, a closed pipe and an exit status.

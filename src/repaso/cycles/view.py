@@ -73,10 +73,14 @@ class View:
     def __init__(self, ws: Workspace) -> None:
         self._ws, self._store = ws, ws.store
         self.draft = Draft(ws.store)
-        self.index = NoteIndex(ws.db, self.draft)
         self.profile = [ws.store.place(name) for name in PROFILE]
         self.working = ws.store.home.working
         self._projects = {layout: ws.project_of(layout.working) for layout in ws.store.others}
+
+    @cached_property
+    def index(self) -> NoteIndex:
+        """Bringing it up to date reads every note, which a cycle with nothing to ask is spared."""
+        return NoteIndex(self._ws.db, self.draft)
 
     def is_for(self, project: str, path: str) -> bool:
         """Whether words that were said in this project may go there."""

@@ -19,6 +19,10 @@ BULLET = re.compile(r"[ \t]*(?:[-*+]|\d+[.)])[ \t]+")
 # Digits, and the Latin, Greek and Cyrillic letters: other scripts may put no space between words.
 _LETTER = "[0-9A-Za-zÀ-ÖØ-öø-\u052f]"
 _SPACES = " \u00a0\u202f"
+_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
+# The inner lines of a plain list cannot change what is a heading, so the parser is spared an index's thousands.
+_ITEM = r"- [\w\[][^\r\n>]*+\r?\n"
+_LIST_RUN = re.compile(f"(?m)^{_ITEM}(?P<inner>(?:{_ITEM})+){_ITEM}")
 _CLOSING_REMARK = re.compile(r"\n[ \t\r]*\n(?:---+|\*\*\*+)\s*\n(?![-*+] |#)\S[^\n]*\s*\Z")
 
 
@@ -97,9 +101,11 @@ def remove(text: str, span: Span) -> str:
 
 @lru_cache(maxsize=64)
 def headings(text: str) -> list[Heading]:
-    header, body = split_header(text)
-    starts = [len(header), *(len(header) + end.end() for end in re.finditer(r"\r\n?|\n", body)), len(text)]
-    tokens = _blocks().parse(body)
+    cuts = [len(split_header(text)[0])]
+    cuts += [cut for run in _LIST_RUN.finditer(text, cuts[0]) for cut in run.span("inner")] + [len(text)]
+    lines = [line for span in zip(cuts[::2], cuts[1::2], strict=True) for line in _LINE.finditer(text, *span)]
+    starts = [*(line.start() for line in lines), len(text)]
+    tokens = _blocks().parse("".join(line[0] for line in lines))
     return [
         Heading(int(token.tag[1]), tokens[n + 1].content, starts[token.map[0]], starts[token.map[1]])
         for n, token in enumerate(tokens)

@@ -2,8 +2,10 @@
 
 import os
 import re
+import time
 import unicodedata
 from collections.abc import Sequence
+from functools import lru_cache
 from pathlib import Path
 
 from repaso.errors import RepasoError
@@ -13,6 +15,8 @@ from repaso.memory.layouts.base import Layout
 from repaso.words import readable
 
 _NAME_BYTES = 255
+# Some file systems keep times no finer, so that a second change could leave a folder's time as it was.
+_SETTLING_SECONDS = 2
 _USUAL_SPELLING = {name.lower(): name for name in (*TITLES, *(f[:-1] for f in (NOTES, SKILLS, CARDS, JOURNAL)))}
 
 
@@ -30,6 +34,7 @@ class _Nowhere(Layout):
 _NOWHERE = _Nowhere(Path("/"))
 
 
+@lru_cache(maxsize=20_000)
 def _caseless(name: str) -> str:
     return unicodedata.normalize("NFC", name).casefold()
 
@@ -111,10 +116,9 @@ class Paths:
         here = root = self.layout(path).root
         for part in file.relative_to(root).parts:
             if not _is_spelled_so(here, part):
-                names = os.listdir(here) if here.is_dir() else []  # noqa: PTH208 (only names are wanted)
+                names, by_caseless = _names_in(here)
                 usual = _USUAL_SPELLING.get(_caseless(part), part) if here == root else part
-                same = (name for name in names if _caseless(name) == _caseless(part))
-                part = part if part in names else next(same, usual)
+                part = part if part in names else by_caseless.get(_caseless(part), usual)
             here /= part
         return here
 
@@ -144,6 +148,21 @@ class Paths:
 def _is_spelled_so(folder: Path, name: str) -> bool:
     """Spares listing a folder of thousands of notes, where the file system tells letter case apart."""
     return os.path.lexists(folder / name) and not os.path.lexists(folder / name.swapcase())
+
+
+def _names_in(folder: Path) -> tuple[list[str], dict[str, str]]:
+    """Also by their caseless forms. Each new note asks several times, so a folder that is at rest is listed once."""
+    if not folder.is_dir():
+        return [], {}
+    status = folder.stat()
+    is_at_rest = abs(time.time() - status.st_ctime) > _SETTLING_SECONDS
+    return _listing(folder, (status.st_ino, status.st_ctime_ns if is_at_rest else time.perf_counter_ns()))
+
+
+@lru_cache(maxsize=8)
+def _listing(folder: Path, signature: object) -> tuple[list[str], dict[str, str]]:
+    names = os.listdir(folder)[::-1]  # noqa: PTH208 (only names are wanted)
+    return names, dict(zip(map(_caseless, names), names, strict=True))
 
 
 def _can_list(folder: Path | str) -> bool:

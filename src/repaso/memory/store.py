@@ -91,9 +91,9 @@ class Store(Paths):
     def read(self, path: str) -> str | None:
         if not self.is_known(path):
             raise OutOfReach(f"{tidy_path(path)} is in no folder that repaso looks after just now.")
-        file = self.root / path
+        file = os.path.join(self.root, path)  # noqa: PTH118 (a Path would double the time, for thousands of notes)
         try:
-            status = file.stat()
+            status = os.stat(file)  # noqa: PTH116
             if not stat.S_ISREG(status.st_mode):
                 raise Unusable(f"{path} is not a file.")
             if status.st_size > LARGEST_NOTE:
@@ -109,7 +109,7 @@ class Store(Paths):
 
     def exists(self, path: str) -> bool:
         # Unlike Path.exists, this does not raise for a name that is too long, which any link may hold.
-        return os.path.exists(self.root / path)  # noqa: PTH110
+        return os.path.exists(os.path.join(self.root, path))  # noqa: PTH110, PTH118
 
     def mode(self, path: str) -> int | None:
         file = self.root / path

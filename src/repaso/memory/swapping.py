@@ -3,6 +3,7 @@
 import ctypes
 import errno
 import fcntl
+import io
 import os
 import secrets
 import signal
@@ -18,8 +19,12 @@ _HERE, _IF_FREE, _EXCHANGE = -100, 1, 2
 SAVING_SECONDS = 2
 
 
-def read_once_saved(file: Path) -> bytes:
+def read_once_saved(name: str) -> bytes:
     """Many programs empty a file before they write it. Caught between the two, a note would pass for deleted."""
+    with io.FileIO(name) as opened:
+        if content := opened.readall():
+            return content
+    file = Path(name)
     while not (content := file.read_bytes()):
         if not (abs(time.time() - file.stat().st_mtime) < SAVING_SECONDS and _is_open_for_writing(file)):
             return file.read_bytes()

@@ -2,10 +2,10 @@
 
 import os
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from datetime import UTC, datetime
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from itertools import permutations
 
 from repaso.clock import stamp
@@ -169,8 +169,8 @@ def track_effect(ws: Workspace, draft: Draft, paths: Iterable[str], when: str, b
     for path in paths:
         with suppress(Unusable):
             text = draft.read(path)
-            plain = None if text is None else squash(without_links(readable(text)))
-            holds = partial(_holds, text=text, plain=plain)
+            # Made only when asked for: an index is large, is written with each new note, and holds no item.
+            holds = partial(_holds, text=text, plain=cache(partial(_plain, text or "")))
             for record in ws.ledger.select(f"path = ? AND dismissed IS NULL AND {_SEEN_IN_FILE}", [path]):
                 if not holds(record):
                     ws.ledger.dismiss(record.id, when or record.said, by_person)
@@ -179,17 +179,21 @@ def track_effect(ws: Workspace, draft: Draft, paths: Iterable[str], when: str, b
                     ws.ledger.dismiss(gone.record.id, None)
 
 
-def _holds(record: Record, text: str | None, plain: str | None) -> bool:
+def _plain(text: str) -> str:
+    return squash(without_links(readable(text)))
+
+
+def _holds(record: Record, text: str | None, plain: Callable[[], str]) -> bool:
     if record.found:
         return is_stated(text or "", record.item.proposed)
     if record.item.action in ("archive", "move"):
-        return plain is None
+        return text is None
     if record.item.kind == NEW_RECORD:
-        return plain is not None
+        return text is not None
     if record.item.bookkeeping or record.role is Role.REWRITTEN:
         return True
     if record.item.action == "remove":
-        return squash(without_links(record.item.current)) not in (plain or "") or not record.lost
+        return squash(without_links(record.item.current)) not in plain() or not record.lost
     # A new file's opening may be its frontmatter, which counters change; its last line is enough to know it by.
     last_line = without_bullet(record.item.proposed.strip().splitlines()[-1])
-    return plain is not None and squash(without_links(last_line)) in plain
+    return text is not None and squash(without_links(last_line)) in plain()
