@@ -1,73 +1,87 @@
-"""Times ingest against a plain `json.loads` of every line.
+"""Times `repaso ingest` against a plain `json.loads` of every line and, if it is named, against agentsview.
 
-    python benchmarks/ingest.py HOME [ROUNDS]
+    python benchmarks/ingest.py HOME [HOME...] [--rounds N] [--agentsview PROGRAM]
 
-HOME is a folder that holds `.claude/projects` or `.codex/sessions`. It is only read: each round ingests into a new
-scratch archive, in a process of its own with an emptied environment, so the times include starting Python.
+A HOME holds `.claude/projects` or `.codex/sessions`, and is only read: each round has a new scratch home and an emptied
+environment. Further ones are compared with the first. agentsview runs in a network namespace that has only loopback,
+which needs Linux with `unshare` and `ip`.
 """
 
-import json
-import resource
+import argparse
 import statistics
-import subprocess
 import sys
 import tempfile
-import time
-from collections.abc import Callable
+from collections import defaultdict
 from pathlib import Path
 
-INGEST = """
-from repaso.conversations.ingest import ingest
-from repaso.settings import load_settings
-from repaso.state.database import open_database
+from timing import REPASO, Cost, agents_in, environment, machine, measure, median
 
-settings = load_settings()
-print(ingest(open_database(settings.paths.state), settings).messages)
+BASELINE, FIRST = "json.loads pass", "repaso, first"
+PARSE = """
+import json, pathlib, sys
+for name in pathlib.Path(sys.argv[1]).read_text().splitlines():
+    for line in pathlib.Path(name).read_bytes().splitlines():
+        json.loads(line)
 """
+CUT_OFF = [
+    "unshare",
+    "--map-root-user",
+    "--net",
+    "sh",
+    "-c",
+    'PATH=/usr/sbin:/sbin:$PATH ip link set lo up && exec "$@"',
+]
 
 
-def parse(files: list[Path]) -> None:
-    for path in files:
-        for line in path.read_bytes().splitlines():
-            json.loads(line)
+def one_round(home: Path, files: list[Path], peer: Path | None) -> dict[str, tuple[Cost, str]]:
+    with tempfile.TemporaryDirectory() as scratch:
+        Path(scratch, "files").write_text("\n".join(map(str, files)))
+        ours = environment(scratch) | agents_in(home)
+        runs = {BASELINE: measure([sys.executable, "-c", PARSE, "files"], ours)}
+        runs |= {name: measure([*REPASO, "ingest"], ours) for name in (FIRST, "repaso, nothing new")}
+        if peer:
+            theirs = environment(scratch) | {
+                "CLAUDE_PROJECTS_DIR": str(home / ".claude/projects"),
+                "CODEX_SESSIONS_DIR": str(home / ".codex/sessions"),
+                "AGENTSVIEW_NO_DAEMON": "1",
+                "AGENTSVIEW_TELEMETRY_ENABLED": "0",
+            }
+            sync = [*CUT_OFF, "sh", str(peer), "sync"]
+            runs |= {name: measure(sync, theirs) for name in ("agentsview, first", "agentsview, nothing new")}
+    return runs
 
 
-def ingest(home: Path, scratch: str) -> int:
-    environment = {"HOME": scratch, "CLAUDE_CONFIG_DIR": str(home / ".claude"), "CODEX_HOME": str(home / ".codex")}
-    return int(
-        subprocess.run([sys.executable, "-c", INGEST], env=environment, check=True, stdout=subprocess.PIPE).stdout
-    )
-
-
-def timed(action: Callable[..., object], *arguments: object) -> tuple[float, object]:
-    start = time.perf_counter()
-    result = action(*arguments)
-    return time.perf_counter() - start, result
-
-
-def main(home: Path, rounds: int) -> None:
-    files = [path for agent in (".claude", ".codex") for path in (home / agent).rglob("*.jsonl")]
+def report(home: Path, rounds: int, peer: Path | None) -> tuple[float, Cost]:
+    """Returns the megabytes, and the cost of a first ingest."""
+    files = [path for folder in (".claude/projects", ".codex/sessions") for path in (home / folder).rglob("*.jsonl")]
     if not files:
         sys.exit(f"{home} holds no transcripts under .claude or .codex.")
-    times = []
+    size, costs, last_words = sum(path.stat().st_size for path in files) / 1e6, defaultdict(list), {}
     for _ in range(rounds):
-        with tempfile.TemporaryDirectory() as scratch:
-            parsing, _ = timed(parse, files)
-            first, messages = timed(ingest, home, scratch)
-            idle, _ = timed(ingest, home, scratch)
-        times.append((parsing, first, idle))
-    peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
-    size = sum(path.stat().st_size for path in files) / 1e6
-    print(
-        f"{len(files)} files, {size:.0f} MB, {messages} messages, largest process {peak:.0f} MB; medians of {rounds}:"
-    )
-    for column, name in enumerate(("json.loads pass", "first ingest", "nothing new")):
-        seconds = statistics.median(row[column] for row in times)
-        ratio = statistics.median(row[column] / row[0] for row in times)
-        print(f"{name:16} {seconds:6.2f} s  {ratio:.2f}x")
+        for name, (cost, printed) in one_round(home, files, peer).items():
+            costs[name].append(cost)
+            last_words[name] = printed.strip().rpartition("\n")[2]
+    print(f"{len(files):,} files, {size:,.0f} MB; medians of {rounds}:")
+    for name, its_costs in costs.items():
+        ratio = statistics.median(a.seconds / b.seconds for a, b in zip(its_costs, costs[BASELINE], strict=True))
+        seconds, processor, megabytes = median(its_costs)
+        figures = f"{seconds:6.2f} s {ratio:6.2f}x  processor {processor:6.2f} s {megabytes:5.0f} MB"
+        print(f"{name:24} {figures}  {last_words[name]}", flush=True)
+    return size, median(costs[FIRST])
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("homes", nargs="+", type=Path, metavar="HOME")
+    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--agentsview", type=lambda given: Path(given).absolute(), metavar="PROGRAM")
+    given = parser.parse_args()
+    (size, cost), *others = (report(home.resolve(), given.rounds, given.agentsview) for home in given.homes)
+    for other_size, other in others:
+        time, memory = other.seconds / cost.seconds, other.megabytes / cost.megabytes
+        print(f"{other_size / size:.1f} times the data: {time:.1f} times the time, {memory:.2f} times the memory")
+    print(machine())
 
 
 if __name__ == "__main__":
-    if len(sys.argv) not in (2, 3):
-        sys.exit(__doc__)
-    main(Path(sys.argv[1]).resolve(), int(sys.argv[2]) if sys.argv[2:] else 3)
+    main()
