@@ -23,14 +23,8 @@ for name in pathlib.Path(sys.argv[1]).read_text().splitlines():
     for line in pathlib.Path(name).read_bytes().splitlines():
         json.loads(line)
 """
-CUT_OFF = [
-    "unshare",
-    "--map-root-user",
-    "--net",
-    "sh",
-    "-c",
-    'PATH=/usr/sbin:/sbin:$PATH ip link set lo up && exec "$@"',
-]
+LOOPBACK_UP = 'PATH=/usr/sbin:/sbin:$PATH ip link set lo up && exec "$@"'
+CUT_OFF = ["unshare", "--map-root-user", "--net", "sh", "-c", LOOPBACK_UP, "sh"]
 
 
 def one_round(home: Path, files: list[Path], peer: Path | None) -> dict[str, tuple[Cost, str]]:
@@ -46,7 +40,7 @@ def one_round(home: Path, files: list[Path], peer: Path | None) -> dict[str, tup
                 "AGENTSVIEW_NO_DAEMON": "1",
                 "AGENTSVIEW_TELEMETRY_ENABLED": "0",
             }
-            sync = [*CUT_OFF, "sh", str(peer), "sync"]
+            sync = [*CUT_OFF, str(peer), "sync"]
             runs |= {name: measure(sync, theirs) for name in ("agentsview, first", "agentsview, nothing new")}
     return runs
 

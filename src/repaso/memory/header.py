@@ -30,6 +30,7 @@ def newline_of(text: str) -> str:
     return "\r\n" if text.count("\r\n") * 2 > text.count("\n") else "\n"
 
 
+@lru_cache(maxsize=20_000)
 def fields_of(text: str) -> Mapping[str, Any]:
     """The fields, with those under `metadata:` lifted to the top, where Claude Code's older notes have them."""
     return _parse(split_header(text)[0].removeprefix(BOM))
@@ -37,9 +38,14 @@ def fields_of(text: str) -> Mapping[str, Any]:
 
 def values_of(text: str, name: str) -> list[str]:
     """Every value given to a field: it may stand twice, or in a block that is stacked, late or never closed."""
+    return [value for field, value in _every_value(text) if field == name]
+
+
+@lru_cache(maxsize=20_000)
+def _every_value(text: str) -> list[tuple[str, str]]:
     loose = _LOOSE_BLOCK.match(text)
     lines = _fields_by_line(max(split_header(text)[0], loose[0] if loose else "", key=len))
-    return [str(value) for field, value in (*fields_of(text).items(), *lines) if str(field).lower() == name]
+    return [(str(field).lower(), str(value)) for field, value in (*fields_of(text).items(), *lines)]
 
 
 def _fields_by_line(header: str) -> list[tuple[str, str]]:

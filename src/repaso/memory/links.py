@@ -16,6 +16,7 @@ _CODE_OR_LINK = re.compile(
       (?P<bare>[^\s"<>]+\.(?:md|png|jpe?g|gif|svg|pdf)(?:\#[^\s"]*)?)(?=["\s]|\Z)""",
     re.MULTILINE | re.VERBOSE,
 )
+_PIECE = 2_000
 _ADDRESSES = ("spaced", "target", "bare")
 
 
@@ -39,20 +40,33 @@ class Link:
         return (_address(source, target) + self.anchor).join(self.around)
 
 
-@lru_cache(maxsize=20_000)
+@lru_cache(maxsize=32)
 def links_in(path: str, text: str) -> tuple[Link, ...]:
     """Links to other files. Web addresses, absolute paths and examples in code are left out."""
+    # An index grows by a line with each new note, and then only its last piece is new. Only a fence spans lines.
+    size = len(text) if "```" in text or "~~~" in text else _PIECE
+    found: tuple[Link, ...] = ()
+    start = 0
+    while start < len(text):
+        end = text.find("\n", start + size) + 1 or len(text)
+        found, start = found + _links_in_piece(path, text[start:end], start), end
+    return found
+
+
+@lru_cache(maxsize=20_000)
+def _links_in_piece(path: str, text: str, offset: int) -> tuple[Link, ...]:
     found = []
     for match in _CODE_OR_LINK.finditer(text) if "[" in text or "<" in text else ():
+        span = offset + match.start(), offset + match.end()
         if name := match["name"]:
-            found.append(Link(*match.span(), match["alias"] or name, name.strip(), by_name=True, source=path))
+            found.append(Link(*span, match["alias"] or name, name.strip(), by_name=True, source=path))
         elif (form := match.lastgroup) in _ADDRESSES and not re.match(r"[#/~]|[\w+.-]+:", match[form]):
             file, mark, anchor = match[form].partition("#")
             whole = posixpath.normpath(posixpath.join(posixpath.dirname(path), unquote(file)))
             around = text[match.start() : match.start(form)], text[match.end(form) : match.end()]
             # A definition, `[1]: note.md`, or an HTML tag has no text that could stand for it.
             label = match[0] if form == "bare" else match["label"]
-            found.append(Link(*match.span(), label, whole, mark + anchor, around=around))
+            found.append(Link(*span, label, whole, mark + anchor, around=around))
     return tuple(found)
 
 
