@@ -287,3 +287,9 @@ def test_a_generated_block_is_safe_in_a_file_whose_lines_end_in_cr(world, reposi
     shop = repository({"AGENTS.md": "# Shop\r<!-- BEGIN tool -->\r- Use port 80.\r<!-- END tool -->\r"}).adopt()
     (record,) = world.apply(replace(shop.path("AGENTS.md"), "port 80", "port 81", shop.say("Use port 81.")))
     assert "end in CR alone" in record.verdict and not shop.changed()
+
+
+def test_a_record_whose_lines_end_in_cr_still_gives_the_form(world, repository):
+    shop = repository({"docs/adr/0007-redis.md": OLD.replace("\n", "\r")}).adopt()
+    (record,) = world.apply(add(shop.path("docs/adr"), RECORD, shop.say(CHOICE)))
+    assert shop.read(record.path).startswith("# 8. Keep jobs in Postgres\n\nDate: 2026-01-05\n")

@@ -57,7 +57,8 @@ def add_record(draft: Draft, record: Record, ws: Workspace) -> None:
         if is_namesake and covered(decision.decision, draft.text(other)) > 0.8 and other not in record.item.related:
             raise Refusal(f"It is already in {other}.", known=True)
     latest = next((path for path in reversed(others) if heading_of(draft.text(path))), "")
-    style = Style(draft.text(latest), posixpath.basename(latest)) if latest else Style(default_sample(decision))
+    sample = re.sub(r"\r(?!\n)", "\n", draft.text(latest)) if latest else default_sample(decision)
+    style = Style(sample, posixpath.basename(latest))
     # Records in another format have numbers too.
     taken = [*map(posixpath.basename, others), *filter(name_of, names_in(Path(folder)))]
     name = next_name(taken, decision.title, decided)
