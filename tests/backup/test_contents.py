@@ -128,6 +128,7 @@ def test_the_agents_real_databases_keep_their_conversations(old, new, shared):
     ("name", "text"),
     [
         ("a.json", '{"s": {"args": ["--api-key", "hunter", "--token=hunter", "-H", "X: hunter", "KEEP"]}}'),
+        ("a.json", '{"args": ["--pat=hunter", "--db-pass=hunter", "--path=KEEP"], "command": "x --auth hunter"}'),
         ("a.json", '{"args": ["-e", "GITHUB_TOKEN=hunter", "KEEP"], "apiKeyHelper": "echo hunter"}'),
         ("a.json", '{"url": "https://me:hunter@KEEP.example.com/mcp?k=hunter"}'),
         ("a.json", '{"url": "https://KEEP.example.com/s/hunter0123456789abcdef0123456789/mcp"}'),

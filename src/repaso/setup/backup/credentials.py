@@ -17,7 +17,8 @@ _SECRET = (
     r"(?:api|access|private|secret|license|signing|encrypt(?:ion)?)[_-]?key|token|secret|passw|passphrase|credential"
     r"|authorization|cookie|bearer|webhook|service[_-]?account|connection[_-]?string"
 )
-_SECRET_NAME = re.compile(rf"{_SECRET}|(?:\b|_)(?:keys?|pass|pwd|pat|dsn|auth|header)$|(?-i:[a-z]Key)$", re.I)
+_SHORT = "keys?|pass|pwd|pat|dsn|auth"  # These count only as a whole word.
+_SECRET_NAME = re.compile(rf"{_SECRET}|(?:\b|_)(?:{_SHORT}|header)$|(?-i:[a-z]Key)$", re.I)
 # In these any name may hold a credential, so a value stays only if it is known to be harmless.
 _OPEN_TABLE = re.compile(r"env|environment|vars|set|\w*headers|query_params|credentials?|secrets|tokens|\w*keys", re.I)
 _HARMLESS_NAME = re.compile(
@@ -29,7 +30,8 @@ _HARMLESS_VALUE = re.compile(r"|true|false|(?:Bearer )?(?:\$\{?[A-Z_][A-Z_0-9]*\
 _ADDRESS = re.compile(r"(\b[a-z][\w+]{1,20}://)(?:([^/\s\"']*)@)?([^\s\"']*)")
 _IN_ADDRESS = re.compile(r"(?<==)[^&]+|(?<=/)(?=[\w-]*\d)[\w-]{24,}")
 _IN_COMMAND = re.compile(
-    rf"""((?:{_SECRET}|[_-]key)\w*(?:=|: ?(?:Bearer |Basic )?)|--[\w-]*(?:{_SECRET}|key) )"""
+    rf"""((?:{_SECRET}|[_-]key)\w*(?:=|: ?(?:Bearer |Basic )?)|--[\w-]*(?:{_SECRET}|key) """
+    rf"""|(?<![\w-])--(?:\w+[_-])*(?:{_SHORT})[= ](?!-))"""
     r"""(?:"[^"$]+"|'[^']+'|[^\s"'$*)][^\s"']*)""",
     re.I,
 )
