@@ -5,6 +5,7 @@ import re
 import shutil
 
 import pytest
+from privacy.traces import traces
 
 from repaso.setup.backup import unpacking
 from repaso.state.forgotten import Hash
@@ -87,6 +88,26 @@ def test_restoring_where_it_was_made_takes_no_key_out_and_brings_back_nothing_fo
     lived.restore("--replace")
     assert "my own key" in settings.read_text()
     assert set(hashes) <= set((lived.state / "forgotten.txt").read_text().splitlines(keepends=True))
+
+
+@pytest.mark.parametrize("part", ["memory", "database", "stores"])
+def test_what_was_forgotten_since_the_backup_does_not_come_back(lived, part):
+    note = lived.put("vault/ports.md", "# Ports\n\n- Staging has 5433.\n- Mail has 25.\n")
+    lived("adopt", note.parent)
+    lived.back_up()
+    lived("forget", "staging", "--yes")
+    assert "taken out again" in lived.restore("--replace", "--only", part)["warnings"][-1]
+    assert traces(lived, "staging", but=[".claude/projects"]) == [] and "Mail has 25." in note.read_text()
+
+
+def test_the_hashes_come_with_any_memory_and_spare_what_was_written_again(lived, new):
+    lived("forget", "staging", "--yes")
+    lived.write("notes/theatre.md", "The staging of the play was fine.\n")
+    lived.back_up()
+    assert not new.restore("--only", "memory", "--only", "database")["forgets_again"]
+    assert (new.state / "forgotten.txt").read_text() == (lived.state / "forgotten.txt").read_text()
+    new.learn(day=6)
+    assert "staging of the play" in new.read("notes/theatre.md")
 
 
 def test_an_interrupted_restore_stops_every_run_until_it_is_run_again(lived, new, monkeypatch):

@@ -9,9 +9,10 @@ import structlog
 from privacy.traces import STATE, forget, search, traces
 from world import add
 
-from repaso.errors import UsageError
+from repaso.errors import RepasoError, UsageError
 from repaso.forgetting import purge, tables
 from repaso.forgetting.findings import hash_of
+from repaso.reports.status import status
 from repaso.search.index import TypedIndex
 
 SECRET = "The shed key is under the quokka statue."
@@ -23,6 +24,11 @@ def entries(shown):
     said = [message for part in shown["conversations"] for message in part["messages"]]
     quoted = ({"message": message["id"], "quote": message["text"]} for message in said)
     return {"entries": [{"kind": "fact", "text": cited["quote"], "evidence": [cited]} for cited in quoted]}
+
+
+def problems(world):
+    with world.workspace() as ws:
+        return status(ws).problems
 
 
 @pytest.fixture
@@ -95,8 +101,10 @@ def test_an_interrupted_forget_is_finished_by_the_next_run(world, lived, monkeyp
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(f"{purge.__name__}.{step}", stop)
         forget(world, "quokka")
+    assert purge.UNFINISHED in problems(world)
     world.run("reflect")
     assert traces(world, "quokka") == [] and OTHER in world.read(NOTE) and world.git("status", "--porcelain") == ""
+    assert purge.UNFINISHED not in problems(world)
 
 
 def test_a_reader_in_the_way_is_reported_and_the_next_run_goes_on(world, lived, monkeypatch):
@@ -132,6 +140,7 @@ def test_a_paused_cycle_asks_anew_without_it(world):
         ("---\ntags: [quokka, pets]\n---\n- One\n", "---\ntags: [forgotten, pets]\n---\n- One\n"),
         ("| a | b |\n|---|---|\n| quokka | 1 |\n| cat | 2 |\n", "| a | b |\n|---|---|\n| cat | 2 |\n"),
         ("Run:\n\n```\nls\nssh quokka\npwd\n```\n", "Run:\n\n```\nls\npwd\n```\n"),
+        ("# A\r\r- One\r- A quokka\r- Two\r", "# A\r\r- One\r- Two\r"),
         ("- Quokkas are small.\n", "- Quokkas are small.\n"),
     ],
 )
@@ -155,7 +164,7 @@ def test_a_text_that_would_take_much_else_is_refused(text):
         hash_of(text)
 
 
-@pytest.mark.parametrize("text", ["human", "2026", "weekly", "applied", "add"])
+@pytest.mark.parametrize("text", ["human", "2026", "weekly", "applied", "add", "working", "note"])
 def test_a_word_that_repaso_uses_itself_breaks_nothing(world, text):
     world.say("Remember that the roof is red."), world.say("From now on, answer in haiku.")
     world.run("weekly")
@@ -165,3 +174,13 @@ def test_a_word_that_repaso_uses_itself_breaks_nothing(world, text):
     world.approve(world.queue()[0].id)
     memory = b"".join(world.files().values())
     assert b"roof is red" in memory and b"gate is blue" in memory and "haiku" in world.read("AGENTS.md")
+
+
+def test_undo_says_why_it_brings_nothing_back(world):
+    (record,) = world.apply(add(NOTE, f"- {SECRET}", world.say(SECRET)))
+    forget(world, "quokka")
+    with world.workspace() as ws:
+        (forgetting,) = ws.log.select("kind = 'forget'")
+    for id, why in ((record.cycle, "you had its text forgotten"), (forgetting.id, "gone for good")):
+        with pytest.raises(RepasoError, match=why):
+            world.undo(id)

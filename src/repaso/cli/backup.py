@@ -1,6 +1,7 @@
 """`backup` and `restore`."""
 
 import os
+import sqlite3
 import sys
 from contextlib import suppress
 from enum import StrEnum
@@ -10,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from repaso.cli.common import AsJson, current_settings
+from repaso.cli.common import AsJson, current_settings, workspace
 from repaso.cli.terminal import print_json, say, working
 from repaso.errors import RepasoError, UsageError
 from repaso.files import tidy_path
@@ -108,7 +109,27 @@ def restore(
                 restored = restoring.restore(sealed, decrypt, wishes)
     except Unsound as flaw:
         raise RepasoError(f"{tidy_path(file)} cannot be restored: {flaw}. Nothing was changed.") from None
+    if restored.forgets_again:
+        restored.warnings += _forget_again()
     return print_json(restored) if as_json else show_restore(restored)
+
+
+def _forget_again() -> list[str]:
+    """A session opens with that, as every run does. The restore has worked, whatever becomes of it."""
+    from repaso.cli.cycles import watched
+    from repaso.forgetting.purge import is_due
+
+    try:
+        with workspace() as ws, watched(ws):
+            if is_due(ws):
+                return ws.warnings
+    except (RepasoError, OSError, sqlite3.Error) as error:
+        return [f"What you had forgotten since that backup is back, until the next run takes it out. {error}"]
+    return [
+        *ws.warnings,
+        "What you had forgotten since that backup has been taken out again. Git's history and the agents' "
+        "transcripts, if you restored them, are as they were then.",
+    ]
 
 
 def _start_afresh(even_if_sound: bool, as_json: bool) -> None:

@@ -39,7 +39,8 @@ def forget(
         with working("Searching"):
             ingest(ws.db, ws.settings)
             found = findings.find(text, sought, ws)
-        if not as_json:
+        # With --yes the work comes first: a reader that stops early, as head does, ends the command at its output.
+        if not as_json and (dry_run or not yes):
             _show(found, text, ws)
         left, held = remains.Remains({}, []), list[str]()
         if not dry_run:
@@ -54,6 +55,8 @@ def forget(
             done = {"forgotten": not (dry_run or held), "left": left.files, "remains": left.elsewhere}
             print_json(found.counted() | done | {"warnings": ws.warnings})
         elif not dry_run:
+            if yes:
+                _show(found, text, ws)
             _show_remains(left.files, left.elsewhere, finished=not held)
         for warning in ws.warnings:
             note(warning)

@@ -50,7 +50,7 @@ def _edit(path: str, draft: Draft, forgotten: Forgotten) -> None:
     before = draft.read(path) or ""
     after, name = scrubbed(before, forgotten), renamed(path, forgotten)
     is_note = draft.store.live_role(path) in TOPICS
-    if is_note and after != before and pointers.says_nothing(path, after):
+    if is_note and after != before and pointers.says_nothing(path, re.sub(r"\r(?!\n)", "\n", after)):
         pointers.redirect_links(draft, path, None)
         draft.write(path, None)
     elif after != before or name != path:

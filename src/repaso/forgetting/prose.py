@@ -24,6 +24,8 @@ def scrubbed(text: str, forgotten: Forgotten) -> str:
     """
     if not (spans := forgotten.spans(text)):
         return text
+    if "\r" in text and "\n" not in text:  # Or the whole file would pass for one line, and go.
+        return scrubbed(text.replace("\r", "\n"), forgotten).replace("\n", "\r")
     words = words_at(spans, text)
     header, body = split_header(text)
     taken = ""

@@ -14,9 +14,10 @@ from repaso.proposals.weekly_file import rewrite_all
 from repaso.proposals.workspace import Workspace
 from repaso.search.storage import drop_index
 from repaso.state.database import keep_fact, recall_fact, transaction
-from repaso.state.forgotten import Forgotten, load_forgotten, parse
+from repaso.state.forgotten import BROUGHT_BACK, Forgotten, load_forgotten, parse
 
 BUSY = "Another program is reading repaso's database, so the old bytes could not be cleared from it yet."
+UNFINISHED = "Forgetting is not finished, so the text may still be found. The next run finishes it: repaso run daily"
 
 _DONE = "forgotten-purged"
 # Once the files have gone, nothing else tells a second attempt which names to look for.
@@ -30,8 +31,8 @@ class Purged:
 
 
 def is_due(ws: Workspace) -> bool:
-    known = load_forgotten(ws.settings.paths.state)
-    return bool(known) and recall_fact(ws.db, _DONE) != _fingerprint(known)
+    known = load_forgotten(state := ws.settings.paths.state)
+    return bool(known) and (recall_fact(ws.db, _DONE) != _fingerprint(known) or (state / BROUGHT_BACK).exists())
 
 
 def everywhere(ws: Workspace) -> Workspace:
@@ -60,6 +61,7 @@ def purge(ws: Workspace) -> Purged:
     with transaction(ws.db):
         keep_fact(ws.db, _DONE, None)
         keep_fact(ws.db, _NAMES, Forgotten(forgotten.hashes - known.hashes).export())
+    (state / BROUGHT_BACK).unlink(missing_ok=True)
     read_ticks(ws)
     edits = notes.edits(ws.store, forgotten)
     held = notes.write(edits, ws.store)
@@ -91,6 +93,7 @@ def _clear_database(ws: Workspace, forgotten: Forgotten, edited: set[str]) -> No
         records.stop_watching(edited, ws, forgotten)
         paths = records.clear_items(ws, forgotten)
         tables.sweep(ws.db, forgotten, records.clear_versions(ws, forgotten))
+        tables.clear_standing(ws.db, ws.settings.paths.state, forgotten)
         tables.empty_indexes(ws.db)
         records.settle_effect(ws, paths)
 

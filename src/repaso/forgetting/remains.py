@@ -15,10 +15,10 @@ from repaso.places import read_text
 from repaso.proposals.workspace import Workspace
 from repaso.search.documents import project_documents
 from repaso.state.forgotten import Forgotten
-from repaso.state.machines import standing
+from repaso.state.machines import COPY, standing
 
 _THEIRS = "it is not repaso's to write, so take it out yourself"
-_DATABASE = ("repaso.db", "repaso.db-wal", "repaso.db-shm")
+_DATABASE = ("repaso.db", "repaso.db-wal", "repaso.db-shm", COPY)
 
 
 class Remains(NamedTuple):
@@ -37,6 +37,12 @@ def what_remains(sought: Forgotten, found: Findings, ws: Workspace) -> Remains:
     for layout in (ws.store.home, *ws.store.others):
         if sought.found_in(layout.root.as_posix().replace("/", " ")):
             files[tidy_path(layout.root)] = "it is in this folder's path, which repaso has to keep"
+    known = standing(ws.db)
+    for machine in filter(None, (known.me, *known.others)):
+        if sought.found_in(machine.name):
+            files[machine.name] = "it is in this machine's name. To change that, run there: repaso sync --name NAME"
+    if sought.found_in(known.address):
+        files[known.address] = "it is in the remote's address, which repaso has to keep"
     if (aside := ws.settings.paths.state / "set-aside").exists():
         files[tidy_path(aside)] = "what a restore set aside was not purged, so delete it if you can do without it"
     for away in ws.store.away:
@@ -56,6 +62,8 @@ def _files(ws: Workspace) -> Iterator[tuple[Path, str]]:
     for layout in (store.home, *store.others):
         # A project's code is no memory, and can be of any size.
         for file in _wiki_of(layout.root) if layout.is_public else files_in(layout.root):
+            if file.parent.match(".repaso/machines"):  # Each is written anew by its machine's next sync.
+                continue
             role = store.role(str(file.relative_to(store.root) if layout.is_home else file))
             yield file, _THEIRS if role in NOT_OURS else "it could not be written"
     for agent in AGENTS.values():
@@ -75,8 +83,8 @@ def _elsewhere(found: Findings, ws: Workspace) -> Iterator[str]:
     repositories = {top for root in roots for top in (root, *root.parents) if (top / ".git").exists()}
     yield (
         f"Git's history of {', '.join(sorted(map(tidy_path, repositories)))}, and of any remote, keeps what was "
-        "committed. To clear it, rewrite it with git filter-repo --replace-text, and replace the remote. For the "
-        "memory home on a single machine, deleting its .git folder does too: undo and the log do not need it."
+        "committed. To clear it, delete the memory home's .git folder: undo and the log do not need it. To keep the "
+        "rest of a history, or if you sync, follow “Clearing Git's history” in docs/privacy.md (git filter-repo)."
     )
     agents = {message.agent for message in found.messages} & READERS.keys()
     folders = [folder for name in sorted(agents) for folder in READERS[name].folders() if folder.exists()]
@@ -88,9 +96,12 @@ def _elsewhere(found: Findings, ws: Workspace) -> Iterator[str]:
     )
     if names := sorted(machine.name for machine in standing(ws.db).others):
         yield (
-            f"Your other machines ({', '.join(names)}) keep it until this one has synced, and then they have. After "
-            "rewriting Git's history, run there: repaso sync --rejoin"
+            f"Your other machines ({', '.join(names)}) keep it until this one has synced, and then they have. Each "
+            "has a Git history of its own to clear."
         )
-    yield "Backups made before now keep it. Make a new one, and delete the old."
+    yield (
+        "Backups keep it, and so do new ones for as long as Git's history or a transcript does. Clear those, then "
+        "make a new backup and delete the old."
+    )
     yield "So may your shell's history, and the provider of any model that it was sent to."
     yield "The same thing in other words is not found. Look for it with: repaso search"

@@ -5,11 +5,15 @@ import sqlite3
 import zlib
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from pathlib import Path
+
+from msgspec.structs import replace
 
 from repaso.conversations.cursors import Cursor, forgotten_beside
 from repaso.forgetting.prose import scrubbed
-from repaso.forgetting.values import is_structure, masked
+from repaso.forgetting.values import is_structure, masked, renamed
 from repaso.memory.store import to_bytes, to_text
+from repaso.state import machines
 from repaso.state.database import Database, keep_fact
 from repaso.state.forgotten import Forgotten
 
@@ -41,6 +45,17 @@ def sweep(db: Database, forgotten: Forgotten, successors: Mapping[str, str]) -> 
             db.execute("INSERT OR REPLACE INTO cursors VALUES (?, ?, ?, ?, ?, ?)", new)
 
 
+def clear_standing(db: Database, state: Path, forgotten: Forgotten) -> None:
+    """The machines' names and the remote's address stay: sync goes by them."""
+    if (known := machines.standing(db)) != machines.Standing():
+        known.problem = forgotten.mask(known.problem)
+        known.others = [
+            replace(other, conflicts=[renamed(path, forgotten) for path in other.conflicts]) for other in known.others
+        ]
+        machines.keep_standing(db, known)
+        machines.keep_copy(state, known)
+
+
 def _tables(db: Database) -> list[str]:
     """Not the tables in which a full-text index keeps its data."""
     rows = db.execute("SELECT name, sql FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite%'").fetchall()
@@ -56,6 +71,8 @@ def _sweep_table(db: Database, table: str, change: Callable[[str | bytes], str |
     for row in db.execute(f"SELECT {', '.join(f'[{key}]' for key in keys)}, * FROM [{table}]"):
         cells = list(zip(row.keys(), row, strict=True))[len(keys) :]
         worded = ((name, value) for name, value in cells if isinstance(value, str | bytes))
+        if table == "facts" and row["name"] == machines.FACT:
+            continue
         new = {name: to for name, value in worded if not _stays(table, name, value) and (to := change(value)) != value}
         changed += [(row[: len(keys)], new)] * bool(new)
     for key, new in changed:

@@ -11,16 +11,17 @@ from repaso.state.forgotten import Forgotten
 _DATED = re.compile(r"\d{4}-W?\d\d(?:-\d\d)?\.md")
 _TIME = re.compile(r"\d{4}-\d\d-\d\dT[\d:.]+Z")
 _STRUCTURE = """
-action agent backend basis conversation cycle day digest dismissed dismissed_by id item kind message period phase role
+action agent backend basis conversation cycle day digest dismissed dismissed_by id item kind message period phase
 speaker stage status step task tick time week
 """
 
 
 def is_structure(name: str, value: object) -> bool:
     """For a field or column that holds repaso's own word or id. Someone may want "Human" or 2026 forgotten."""
-    return isinstance(value, str) and (
-        (name in _STRUCTURE.split() and " " not in value) or bool(_TIME.fullmatch(value))
-    )
+    if not isinstance(value, str):
+        return False
+    # A role is repaso's own even where it is two words.
+    return name == "role" or (name in _STRUCTURE.split() and " " not in value) or bool(_TIME.fullmatch(value))
 
 
 def renamed(path: str, forgotten: Forgotten) -> str:

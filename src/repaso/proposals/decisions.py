@@ -13,6 +13,7 @@ from repaso.proposals.log import Cycle
 from repaso.proposals.reversal import reverse
 from repaso.proposals.workspace import Workspace
 from repaso.state.database import transaction
+from repaso.state.forgotten import VERDICT
 
 
 def approve(ws: Workspace, ids: Sequence[str], edits: Mapping[str, str] | None = None) -> Cycle:
@@ -88,11 +89,15 @@ def order(ws: Workspace, kind: str, item: Item) -> Cycle:
 
 def undo(ws: Workspace, id: str) -> Cycle:
     """Takes back a cycle or an item. Undoing an undo brings its items back."""
-    if ws.log.get(id):
+    if cycle := ws.log.get(id):
+        if cycle.kind == "forget":
+            raise RepasoError(f"{id} cannot be undone: what is forgotten is gone for good.")
         then = [record for record in ws.ledger.of_cycle(id) if record.status in (Status.APPLIED, Status.UNDONE)]
         records = [record for record in then if (now := ws.ledger.get(record.id)) and now.status is record.status]
         if not records:
-            raise RepasoError(f"{id} has nothing to undo: it " + ("is undone already." if then else "changed no file."))
+            is_forgotten = any((now := ws.ledger.get(one.id)) and now.verdict == VERDICT for one in then)
+            why = "you had its text forgotten" if is_forgotten else "it is undone already"
+            raise RepasoError(f"{id} has nothing to undo: {why if then else 'it changed no file'}.")
     else:
         records = _with_groups(ws, [id])
         if (status := records[0].status) is not Status.APPLIED:

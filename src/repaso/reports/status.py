@@ -7,6 +7,7 @@ from repaso import schedule
 from repaso.clock import stamp
 from repaso.conversations.ingest import last_warnings
 from repaso.cycles.backlog import learning_since, waiting_conversations
+from repaso.forgetting.purge import UNFINISHED, is_due
 from repaso.memory.layout import day_file
 from repaso.models.budget import Spent, spent_on
 from repaso.proposals.item import units
@@ -99,6 +100,7 @@ def status(ws: Workspace) -> Status:
         giving_way_since=schedule.giving_way_since(db) if settings.model.backend in schedule.SUBSCRIPTIONS else None,
         problems=[
             *([] if running else _unfinished(ws)),
+            *[UNFINISHED] * (not running and is_due(ws)),
             *set_aside_notices(ws),
             *fruitless_notices(ws),
             *last_warnings(db),

@@ -2,6 +2,7 @@
 
 import structlog
 
+from repaso.files import tidy_path
 from repaso.forgetting import ageing
 from repaso.forgetting.purge import Purged
 from repaso.runner.session import Session
@@ -20,8 +21,11 @@ def forget(session: Session, forgotten: Forgotten) -> Purged:
 
 def forget_as_told(session: Session) -> None:
     """For when another machine's hashes have come."""
-    edited = count(len(forget(session, Forgotten()).edits), "file")
-    session.ws.warn(f"A text that you had forgotten on another machine is forgotten here too, which changed {edited}.")
+    edits = forget(session, Forgotten()).edits
+    changed = f", which changed {count(len(edits), 'file')}" * bool(edits)
+    session.ws.warn(f"A text that you had forgotten on another machine is forgotten here too{changed}.")
+    if (aside := session.ws.settings.paths.state / "set-aside").exists():
+        session.ws.warn(f"It may remain in {tidy_path(aside)}. Delete that if you can do without it.")
 
 
 def purge_old(session: Session) -> None:

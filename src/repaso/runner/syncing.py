@@ -9,8 +9,8 @@ from repaso.proposals.workspace import Workspace
 from repaso.runner.forgetting import forget_as_told
 from repaso.runner.session import Session
 from repaso.state.forgotten import load_forgotten
-from repaso.state.machines import keep_standing, standing
-from repaso.sync import exchange, guards, mending
+from repaso.state.machines import keep_copy, keep_standing, standing
+from repaso.sync import exchange, guards, mending, unsent
 from repaso.sync.arrival import SYNC
 from repaso.sync.cards import CARD, this_machine
 from repaso.sync.graph import Graph, changes
@@ -74,6 +74,7 @@ class _Sync:
             raise
         finally:
             keep_standing(ws.db, known)
+            keep_copy(ws.settings.paths.state, known)
         return self._synced
 
     def _exchange(self) -> None:
@@ -110,6 +111,8 @@ class _Sync:
                 session.cycle(ws.log.begin(mending.MEND, ws.clock), mending.propose, ws)
                 mending.owe(ws, None)
             commit_others(ws)
+            if rejoining_from is None:
+                rejoining_from = unsent.leave_behind(ws, graph, theirs)
             if not (merge := exchange.merge(ws, graph, self._known, theirs, rejoining_from)):
                 return
             received = sorted(ws.history.paths(merge.id))

@@ -11,6 +11,7 @@ from repaso.clock import Clock, stamp
 from repaso.cycles.backlog import read_by_rules_alone, relearning_offer
 from repaso.errors import RepasoError
 from repaso.files import tidy_path
+from repaso.forgetting.purge import UNFINISHED, is_due
 from repaso.models.backends import make_backend
 from repaso.places import read_text, settings_file
 from repaso.proposals.weekly_file import set_aside_notices
@@ -62,6 +63,8 @@ def _cycles(ws: Workspace) -> Iterator[Finding]:
     if (setback := schedule.setback(ws.db)) and setback.failures:
         yield explained(f"The daemon's last run did not finish: {setback.problem}", "Run repaso run daily to see more.")
     yield from map(explained, set_aside_notices(ws))
+    if is_due(ws) and not is_held(ws.settings.paths.state, "run"):
+        yield explained(UNFINISHED)
 
 
 def _backup(ws: Workspace) -> Iterator[Finding]:

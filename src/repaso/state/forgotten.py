@@ -17,6 +17,7 @@ from repaso.words import all_words, word_spans
 MARK = "[forgotten]"
 VERDICT = "You had it forgotten."
 FILE = "forgotten.txt"
+BROUGHT_BACK = "forget-again"  # Stands from a restore of older files until they have been purged.
 
 _LINE = re.compile(r"1 ([0-9a-f]{32}) ([1-9]\d{0,5}) (\d{1,6}) ([0-9a-f]{2}) ([0-9a-f]{64})")
 _ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|[nrt\\])")

@@ -1,12 +1,16 @@
 """The machines that share the memory home: what each tells the others, and how the last sync went."""
 
+from contextlib import suppress
+from pathlib import Path
 from typing import Annotated, Literal
 
 import msgspec
 from msgspec import Meta, Struct
 
+from repaso.files import write_atomically
 from repaso.state.database import Database, keep_fact, recall_fact
 
+FACT, COPY = "sync", "machines.json"
 NAME = r"\A\w[\w.-]{0,39}\Z"
 Stamp = Annotated[str, Meta(pattern=r"\A2\d{3}-(0[1-9]|1[0-2])-[0-3]\dT[0-2]\d:[0-5]\d:[0-5]\d\.\d{3}Z\Z")]
 
@@ -51,8 +55,19 @@ class Standing(Struct, omit_defaults=True):
 
 
 def standing(db: Database) -> Standing:
-    return msgspec.json.decode(recall_fact(db, "sync") or "{}", type=Standing)
+    return msgspec.json.decode(recall_fact(db, FACT) or "{}", type=Standing)
 
 
 def keep_standing(db: Database, standing: Standing) -> None:
-    keep_fact(db, "sync", msgspec.json.encode(standing).decode())
+    keep_fact(db, FACT, msgspec.json.encode(standing).decode())
+
+
+def keep_copy(state: Path, standing: Standing) -> None:
+    """Or with a new database this machine would pass for another, and leave the weekly cycle to its former self."""
+    with suppress(OSError):
+        write_atomically(state / COPY, msgspec.json.encode(standing), 0o600)
+
+
+def take_up_copy(state: Path, db: Database) -> None:
+    with suppress(OSError, msgspec.DecodeError):
+        keep_standing(db, msgspec.json.decode((state / COPY).read_bytes(), type=Standing))

@@ -79,9 +79,10 @@ def merge(ws: Workspace, graph: Graph, known: Standing, theirs: str, rejoining_f
     tree = {path: entry for path, entry in (graph.tree(ours) | merged.changes).items() if entry}
     if graph.text(tree.get(path := cards.card_path(me))) != (card := cards.card_text(me)):
         tree[path] = graph.keep(card)
+    is_ahead = theirs == base and rejoining_from is None
     if ours == base and tree == graph.tree(theirs) and (rejoining_from is None or ours == theirs):
         new = theirs
-    elif theirs == base and tree == graph.tree(ours) and graph.commits("--no-walk", ours)[0].trailer("Machine"):
+    elif is_ahead and tree == graph.tree(ours) and graph.commits("--no-walk", ours)[0].trailer("Machine"):
         new = ours
     else:
         parents = [theirs] if ours == base or rejoining_from is not None else [ours, theirs * (theirs != base)]

@@ -13,6 +13,7 @@ from repaso.setup.backup.aside import Aside
 from repaso.state.damage import NAME, Damaged, check_wholly
 from repaso.state.database import keep_fact, recall_fact, using_database
 from repaso.state.lock import hold
+from repaso.state.machines import take_up_copy
 
 
 class _History(GitRepository):
@@ -34,13 +35,15 @@ def start_afresh(places: Places, even_if_sound: bool) -> Path | None:
         if (places.state / NAME).exists() and not even_if_sound:
             _refuse_if_sound(places.state)
         (aside := Aside(places.state)).put_database()
-        skip_what_memory_has(places)
+        catch_up(places, memory_stayed=True)
     return aside.folder
 
 
-def skip_what_memory_has(places: Places) -> None:
+def catch_up(places: Places, memory_stayed: bool) -> None:
     """Or all that was said since would be learned again, with what the person has undone or turned down."""
     with using_database(places.state) as db:
+        if memory_stayed:
+            take_up_copy(places.state, db)
         latest = _History(places.memory.resolve(), db).latest_learning()
         if latest and not db.execute("SELECT 1 FROM cycles WHERE id = ?", latest[:1]).fetchone():
             since = max(stamp(datetime.fromisoformat(latest[1])), recall_fact(db, "learning-since") or "")

@@ -16,7 +16,6 @@ from repaso.setup.backup.destinations import Destinations
 from repaso.setup.backup.entries import Entry
 from repaso.setup.backup.manifest import Part, link_stays_within
 from repaso.setup.backup.sealing import BLOCK, Unsound
-from repaso.state import forgotten
 from repaso.state.damage import Damaged, check_wholly, read_only
 
 # Blocked: something of this computer's lies on the way to it, such as a link to another folder.
@@ -33,10 +32,6 @@ class Step:
     is_folder: bool
     link: str
     blanked: list[str]
-
-    @property
-    def adds_to_forgotten(self) -> bool:
-        return (self.part.kind_name, self.target.name) == ("state", forgotten.FILE)
 
 
 def plan_steps(entries: Iterable[Entry], destinations: Destinations) -> dict[str, Step]:
@@ -95,7 +90,7 @@ def _reserve(room: dict[int, int], root: Path, size: int, is_needed: bool) -> No
 def _standing(entry: Entry, step: Step, content: IO[bytes]) -> Standing:
     if not is_reachable(target := step.target):
         return "blocked"
-    if not os.path.lexists(target) or step.adds_to_forgotten:
+    if not os.path.lexists(target):
         return "new"
     if step.link:
         is_same = target.is_symlink() and target.readlink() == Path(step.link)

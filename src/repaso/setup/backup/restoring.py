@@ -10,9 +10,10 @@ from typing import IO
 
 from repaso.errors import RepasoError
 from repaso.files import tidy_path
-from repaso.setup.backup.afresh import alone, skip_what_memory_has
+from repaso.setup.backup.afresh import alone, catch_up
 from repaso.setup.backup.destinations import Destinations
 from repaso.setup.backup.entries import first_entry, other_entries
+from repaso.setup.backup.hashes import Hashes
 from repaso.setup.backup.manifest import Part
 from repaso.setup.backup.plan import Step, occupied, plan_steps
 from repaso.setup.backup.sealing import Cipher, Unsound, reading
@@ -37,12 +38,13 @@ class Restored:
     kept: list[Path] = field(default_factory=list)  # They differ from the backup's, and were left as they are.
     replaced: list[Path] = field(default_factory=list)
     set_aside: Path | None = None
+    forgets_again: bool = False  # Something has been forgotten since the backup was made.
     blanked: dict[str, list[str]] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
 
 
 def restore(sealed: IO[bytes], decrypt: Cipher, wishes: Wishes) -> Restored:
-    with_database = "database" in wishes.areas
+    with_database, hashes = "database" in wishes.areas, Hashes()
     with ExitStack() as locks:
         with reading(sealed, decrypt) as tar:
             contents = first_entry(tar)
@@ -51,7 +53,7 @@ def restore(sealed: IO[bytes], decrypt: Cipher, wishes: Wishes) -> Restored:
             if is_locked := (state := destinations.places.state).is_dir() and not wishes.dry_run:
                 locks.enter_context(alone(state, with_database))
             try:
-                steps = plan_steps(other_entries(tar, contents), destinations)
+                steps = plan_steps(hashes.taken_from(other_entries(tar, contents), destinations), destinations)
             except sqlite3.Error as error:
                 raise Unsound(f"a database in it cannot be used ({error})") from None
         moves = {old: new for old, new in {contents.home: str(Path.home()), **wishes.moves}.items() if old != new}
@@ -61,6 +63,7 @@ def restore(sealed: IO[bytes], decrypt: Cipher, wishes: Wishes) -> Restored:
         if not wishes.dry_run:
             if not is_locked:
                 locks.enter_context(alone(state, with_database))
+            restored.forgets_again = hashes.keep(state, wishes.areas)
             unpacker = Unpacker(destinations, steps, but=Path(sealed.name))
             try:
                 with reading(sealed, decrypt) as tar:
@@ -68,7 +71,7 @@ def restore(sealed: IO[bytes], decrypt: Cipher, wishes: Wishes) -> Restored:
             except Unsound:
                 raise RepasoError("The backup changed while it was being restored. Run this again.") from None
             if with_database:
-                skip_what_memory_has(destinations.places)
+                catch_up(destinations.places, memory_stayed="memory" not in wishes.areas)
     _sum_up(restored, steps.values(), destinations)
     return restored
 

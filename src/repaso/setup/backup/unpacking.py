@@ -7,13 +7,11 @@ from pathlib import Path
 from typing import IO
 
 from repaso.setup.backup.aside import Aside
-from repaso.setup.backup.cleaning import LARGEST
 from repaso.setup.backup.destinations import Destinations
 from repaso.setup.backup.entries import Entry
 from repaso.setup.backup.manifest import Part
 from repaso.setup.backup.plan import Step, is_reachable
 from repaso.setup.backup.sealing import BLOCK
-from repaso.state import forgotten
 from repaso.state.damage import RESTORING
 
 
@@ -48,12 +46,9 @@ class Unpacker:
 
     def _write(self, entry: Entry, step: Step) -> None:
         with entry.content(self._destinations) as content:
-            if step.adds_to_forgotten:
-                # What has been forgotten since the backup stays forgotten.
-                forgotten.keep_forgotten(self._state, forgotten.parse(content.read(LARGEST).decode(errors="replace")))
-            elif (step.is_folder and step.target.is_dir()) or not self._make_way(entry.member.name, step):
+            if (step.is_folder and step.target.is_dir()) or not self._make_way(entry.member.name, step):
                 return
-            elif step.is_folder:
+            if step.is_folder:
                 step.target.mkdir(mode=entry.member.mode & 0o755 | 0o700)
             else:
                 _write_file(step.target, content, entry)
