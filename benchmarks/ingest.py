@@ -30,6 +30,8 @@ CUT_OFF = ["unshare", "--map-root-user", "--net", "sh", "-c", LOOPBACK_UP, "sh"]
 def one_round(home: Path, files: list[Path], peer: Path | None) -> dict[str, tuple[Cost, str]]:
     with tempfile.TemporaryDirectory() as scratch:
         Path(scratch, "files").write_text("\n".join(map(str, files)))
+        for file in files:
+            file.read_bytes()  # Or whatever runs first would fill the file cache for the others.
         ours = environment(scratch) | agents_in(home)
         runs = {BASELINE: measure([sys.executable, "-c", PARSE, "files"], ours)}
         runs |= {name: measure([*REPASO, "ingest"], ours) for name in (FIRST, "repaso, nothing new")}

@@ -2,7 +2,7 @@
 
     python benchmarks/weekly.py [NOTES]
 
-The memory is the demo's three months and 5,000 notes more. Each cycle has 35 new conversations to learn from. The
+The memory is the demo's three months and 5,000 notes more. Each week has 35 new conversations to learn from. The
 scripted model answers at once: with the facts that were stated, and with no objection to them.
 """
 
@@ -12,6 +12,7 @@ import statistics
 import sys
 import tempfile
 from datetime import UTC, datetime, timedelta
+from itertools import accumulate, count
 from pathlib import Path
 
 from timing import REPASO, environment, machine, measure
@@ -21,10 +22,12 @@ SCRIPTED = [sys.executable, __file__, "--scripted"]
 
 chance = random.Random(1)
 WORDS = ["".join(chance.choice("bcdfglmnprstv") + chance.choice("aeiou") for _ in range(3)) for _ in range(8_000)]
+# By Zipf's law, past the hundred commonest words of a language, which are stop words.
+USE = list(accumulate(1 / rank for rank in range(100, 100 + len(WORDS))))
 
 
 def fact() -> str:
-    return "the {} {} keeps its {} {} in the {} of {}".format(*chance.sample(WORDS, 6))
+    return "the {} {} is {} with its {} in the {} of {}".format(*chance.choices(WORDS, cum_weights=USE, k=6))
 
 
 def write_notes(memory: Path, number: int) -> None:
@@ -41,11 +44,12 @@ def write_notes(memory: Path, number: int) -> None:
         )
 
 
-def talk(home: Path, name: str, statements: list[str]) -> None:
-    """A conversation for each, where the next ingest finds it."""
+def talk(home: Path, name: str, statements: list[str], until: datetime) -> None:
+    """A conversation for each, spread over a week, where the next ingest finds it."""
     with (home / "chats" / f"{name}.jsonl").open("w") as file:
         for number, statement in enumerate(statements):
-            line = {"conversation": f"{name}-{number}", "timestamp": datetime.now(UTC).isoformat()}
+            time = until - timedelta(weeks=1) * (number + 1) / (len(statements) + 1)
+            line = {"conversation": f"{name}-{number}", "timestamp": time.isoformat()}
             print(json.dumps(line | {"role": "user", "content": statement}), file=file)
             print(json.dumps(line | {"role": "assistant", "content": "Noted."}), file=file)
 
@@ -65,17 +69,18 @@ def main(home: Path, notes: int) -> None:
     measure([*REPASO, "demo", str(home)], environment(home))
     (home / "chats").mkdir()
     write_notes(home / "agent-memory", notes)
+    weekends = (datetime.now(UTC) + timedelta(weeks=number) for number in count(1))
 
     def week(name: str, command: list[str]) -> tuple[float, float, float, int]:
-        talk(home, name, [f"Remember that {fact()}." for _ in range(CONVERSATIONS)])
-        return applied([*command, "run", "weekly"], variables)
+        talk(home, name, [f"Remember that {fact()}." for _ in range(CONVERSATIONS)], now := next(weekends))
+        return applied([*command, "run", "weekly", "--as-of", now.isoformat()], variables)
 
     show(f"weekly, the first to see {notes:,} notes", [week("first", REPASO)])
     show(f"weekly, rules backend, median of {WEEKS}", [week(f"rules-{n}", REPASO) for n in range(WEEKS)])
     week("chosen", SCRIPTED)  # A model that has just been chosen reads the past again.
     show(f"weekly, scripted model, median of {WEEKS}", [week(f"model-{n}", SCRIPTED) for n in range(WEEKS)])
 
-    talk(home, "many", statements := [f"{fact().capitalize()}." for _ in range(PROPOSED)])
+    talk(home, "many", statements := [f"{fact().capitalize()}." for _ in range(PROPOSED)], datetime.now(UTC))
     measure([*REPASO, "ingest"], variables)
     ids = {m["text"]: m["id"] for m in json.loads(measure([*REPASO, "messages", "--json"], variables)[1])["messages"]}
     items = [

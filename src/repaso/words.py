@@ -21,7 +21,7 @@ STOP_WORDS = frozenset(_STOP_WORDS.split())
 _WORD = r"[\u3040-\u30ff\u4e00-\u9fff]|[^\W_\u3040-\u30ff\u4e00-\u9fff]+"
 _ENDING = re.compile(r"(?<=...)(?:ing|ed|ies|[aeo]?s|[aeoy])$")
 _STEM_LENGTH = 6
-_TYPOGRAPHY = str.maketrans("‘’“”–—", "''\"\"--")
+_TYPOGRAPHY = tuple(zip("‘’“”–—", "''\"\"--", strict=True))
 
 
 def fold(text: str) -> str:
@@ -33,7 +33,11 @@ def fold(text: str) -> str:
 
 def squash(text: str) -> str:
     """The same words on one line, with plain quotes and dashes: what two copies of a sentence have in common."""
-    return " ".join(unicodedata.normalize("NFC", text).translate(_TYPOGRAPHY).split())
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", text)
+        for fancy, plain in _TYPOGRAPHY:  # Many times faster than translate.
+            text = text.replace(fancy, plain)
+    return " ".join(text.split())
 
 
 def all_words(text: str) -> list[str]:
@@ -90,6 +94,8 @@ def readable(text: str) -> str:
 
 def visible(text: str) -> str:
     """Without the control characters that would steer a terminal or hide text."""
+    if text.isprintable():
+        return text
     return "".join(
         "�" if unicodedata.category(c) in ("Cc", "Cf", "Cs", "Zl", "Zp") and c not in "\n\t\u200d" else c
         for c in text.replace("\r\n", "\n")

@@ -88,7 +88,8 @@ def _tidy(ws: Workspace, questions: Questions, view: View) -> Iterator[Batch]:
 
     def is_overgrown(path: str) -> bool:
         is_ours = ws.store.role(path) in TOPICS and ws.store.layout(path).is_home
-        return is_ours and len(statements(view.text(path))) > limit
+        could_be = view.draft.text(path).count("\n") >= limit  # Far quicker to tell, for thousands of notes.
+        return is_ours and could_be and len(statements(view.text(path))) > limit
 
     for round in next_rounds(questions.progress("tidy"), view, ws, most=1, one_at_a_time=is_overgrown):
         overgrown = [path for path in round.paths if is_overgrown(path)][:1]

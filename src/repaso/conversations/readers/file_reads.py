@@ -104,7 +104,8 @@ def _simple_commands(script: str) -> Iterator[list[str]]:
 
 
 def _unquoted(word: str) -> str:
-    return "".join(filter(None, QUOTING.split(word)))
+    is_quoted = "'" in word or '"' in word or "\\" in word
+    return "".join(filter(None, QUOTING.split(word))) if is_quoted else word
 
 
 def _operands(viewer: str, arguments: list[str]) -> list[str]:

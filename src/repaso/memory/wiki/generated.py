@@ -29,7 +29,7 @@ def generated_spans(text: str) -> list[Span]:
     opened: list[int] = []
     previous = None
     text = re.sub(r"\r(?!\n)", "\n", text)
-    for found in _FENCE_OR_COMMENT.finditer(text):
+    for found in _FENCE_OR_COMMENT.finditer(text) if "<!--" in text else ():
         if not (label := _label(found["comment"] or "")):
             continue
         if _CLOSES.search(label) and (opened or previous is not None):
