@@ -1,8 +1,9 @@
 """Chooses the files that a model compares with each other: those that changed since it last looked, and their kin."""
 
 import hashlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from itertools import chain, filterfalse, islice
 
 from repaso.cycles.view import View
 from repaso.memory.layout import KNOWLEDGE, Role
@@ -29,23 +30,25 @@ def next_rounds(
     ).fetchone()
     if not progress.still_open([occasion := f"after {said}"]):
         return
-    versions = {
-        hashlib.sha256(f"{path}\n{text}".encode(errors="replace")).hexdigest()[:20]: path
-        for path in view.draft.paths(KNOWLEDGE - {Role.DECISION})
-        if statements(text := view.text(path))
-    }
     last_written = dict(
         ws.db.execute("SELECT path, max(seq) FROM items WHERE status = 'applied' GROUP BY 1").fetchall()
     )
-    changed = progress.still_open(versions)
-    changed.sort(key=lambda version: last_written.get(versions[version], 0), reverse=True)
-    singled_out = [version for version in changed if one_at_a_time(versions[version])]
-    changed = singled_out[:1] + [version for version in changed if version not in singled_out]
-    for start in range(0, min(len(changed), most * FILES_PER_ROUND), FILES_PER_ROUND):
-        lot = changed[start : start + FILES_PER_ROUND]
-        paths = [versions[version] for version in lot]
+    files = sorted(view.draft.paths(KNOWLEDGE - {Role.DECISION}), key=lambda path: -last_written.get(path, 0))
+
+    def changed_among(paths: Iterable[str]) -> Iterator[tuple[str, str]]:
+        """Each with its version. One by one, as working out the text of thousands of notes takes seconds."""
+        for path in paths:
+            version = hashlib.sha256(f"{path}\n{(text := view.text(path))}".encode(errors="replace")).hexdigest()[:20]
+            if statements(text) and progress.still_open([version]):
+                yield path, version
+
+    singled_out = list(islice(changed_among(filter(one_at_a_time, files)), 1))
+    changed = list(islice(chain(singled_out, changed_among(filterfalse(one_at_a_time, files))), most * FILES_PER_ROUND))
+    for start in range(0, len(changed), FILES_PER_ROUND):
+        lot = dict(changed[start : start + FILES_PER_ROUND])
+        paths = list(lot)
         kin = [other for path in paths for other in view.index.relevant(view.text(path), NEIGHBOURS + 1)]
         # A record tells what was decided then, and stays as it is.
         paths = [path for path in dict.fromkeys(paths + kin) if ws.store.role(path) is not Role.DECISION]
         if sum(len(statements(view.text(path))) for path in paths) > 1:
-            yield Round(paths, [*lot, occasion])
+            yield Round(paths, [*lot.values(), occasion])
