@@ -29,12 +29,15 @@ def ingest(
 
     settings = quick_settings()
     with using_database(settings.paths.state) as db:
-        with working("Reading conversations"):
-            read = ingest(db, settings, paths or ())
-            if read.messages:
-                from repaso.search.finder import Finder
 
-                Finder(db, settings, Clock(UTC)).index_conversations()
+        def index() -> None:
+            from repaso.search.finder import Finder
+
+            Finder(db, settings, Clock(UTC)).index_conversations()
+
+        with working("Reading conversations"):
+            if (read := ingest(db, settings, paths or (), meanwhile=index)).messages:
+                index()
         if not (as_json or paths) and (hint := where_to_find_conversations(db)):
             read.warnings.append(hint)
     if as_json:

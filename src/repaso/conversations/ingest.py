@@ -6,7 +6,7 @@ one after a crash, can at worst read something again and add nothing.
 
 import json
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -22,8 +22,13 @@ if TYPE_CHECKING:
 __all__ = ["Ingested", "ingest", "last_warnings"]
 
 
-def ingest(db: Database, settings: "Settings", paths: Sequence[Path] = ()) -> Ingested:
-    """Read these files and folders or, with none, the agents' own folders and those in the settings."""
+def ingest(
+    db: Database, settings: "Settings", paths: Sequence[Path] = (), meanwhile: Callable[[], None] | None = None
+) -> Ingested:
+    """Read these files and folders or, with none, the agents' own folders and those in the settings.
+
+    `meanwhile` is called if other processes share the work, while those finish theirs.
+    """
     result = Ingested()
     sources = find_sources(paths, settings.conversations.folders, result.warnings)
     forgotten = forgotten_beside(db)
@@ -32,7 +37,7 @@ def ingest(db: Database, settings: "Settings", paths: Sequence[Path] = ()) -> In
         # Imported late: most ingests find nothing new, and should cost no more than a look at the folders.
         from repaso.conversations.sharing import read_in_shares
 
-        result += read_in_shares(db, settings, changed)
+        result += read_in_shares(db, settings, changed, meanwhile)
         if not paths:
             _drop_cursors_of_deleted_files(db, keyed)
     if result.warnings:

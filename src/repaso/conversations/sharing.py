@@ -5,6 +5,7 @@ import pickle
 import subprocess
 import sys
 from collections import defaultdict
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
@@ -21,30 +22,39 @@ if TYPE_CHECKING:
 FILES_WORTH_A_PROCESS = 200
 MOST_PROCESSES = 3
 HELPER_SECONDS = 900
+# Indexing what was read takes about this share of the time of reading it.
+SHARE_OF_MEANWHILE = 0.1
 
 
-def read_in_shares(db: Database, settings: "Settings", sources: list[Source]) -> Ingested:
+def read_in_shares(
+    db: Database, settings: "Settings", sources: list[Source], meanwhile: Callable[[], None] | None
+) -> Ingested:
     file = db.execute("PRAGMA database_list").fetchone()[2]
     count = min(len(sources) // FILES_WORTH_A_PROCESS, os.cpu_count() or 1, MOST_PROCESSES)
     if count < 2 or not file or db.in_transaction:
         return Reading(db, settings).read(sources)
-    own, *others = _shares(sources, count)
+    own, *others = _shares(sources, count, SHARE_OF_MEANWHILE if meanwhile else 0)
     with ThreadPoolExecutor() as waiting:
         helpers = [(waiting.submit(_hand_over, Path(file).parent, settings, share), share) for share in others if share]
         result = Reading(db, settings).read(own)
+        if meanwhile:
+            meanwhile()
         for helper, share in helpers:
             # Whatever stopped a helper either passes, or happens again here, where it can be reported.
             result += helper.result() or Reading(db, settings).read(share)
     return result
 
 
-def _shares(sources: list[Source], count: int) -> list[list[Source]]:
-    """Of about equal size. A folder stays whole, so that a session is still read before its forks."""
+def _shares(sources: list[Source], count: int, spared: float) -> list[list[Source]]:
+    """Of about equal size, but for what the first is spared.
+
+    A folder stays whole, so that a session is still read before its forks.
+    """
     folders = defaultdict(list)
     for source in sources:
         folders[source.path.rpartition("/")[0]].append(source)
     shares: list[list[Source]] = [[] for _ in range(count)]
-    sizes = [0] * count
+    sizes = [spared * _size(sources), *[0] * (count - 1)]
     for folder in sorted(folders.values(), key=_size, reverse=True):
         smallest = sizes.index(min(sizes))
         shares[smallest] += folder
