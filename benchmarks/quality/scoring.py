@@ -18,10 +18,10 @@ from repaso.memory.layout import MAP, POINTERS, RELATED, STORY, Role
 from repaso.models.backend import Usage
 from repaso.models.prices import dollars
 from repaso.proposals.item import Record, Status, units
+from repaso.proposals.reads import Reader
 from repaso.proposals.workspace import Workspace
 from repaso.recall.budget import tokens
 from repaso.recall.context import recall
-from repaso.recall.counting import Reader
 from repaso.recall.gathering import Question
 from repaso.recall.wake import Start, wake
 from repaso.wiring.block import TEACHING

@@ -39,6 +39,12 @@ def expanded(path: Path | str) -> Path:
     return Path(os.path.expanduser(os.path.expandvars(path)))  # noqa: PTH111 (Path's raises for an unknown user)
 
 
+def folder_variables(settings: str) -> dict[str, str]:
+    """Those of this environment that a path in the text of the settings may be written with."""
+    named = re.findall(r"\$\{?(\w+)", settings)
+    return {name: os.environ[name] for name in named if os.environ.get(name, "").startswith("/")}
+
+
 class Places(NamedTuple):
     memory: Path
     state: Path

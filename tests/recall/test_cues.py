@@ -2,8 +2,8 @@
 
 from world import add
 
+from repaso.proposals.reads import Reader
 from repaso.recall.context import recall
-from repaso.recall.counting import Reader
 from repaso.recall.gathering import Question
 
 MANAGER, STANDUP = "Gareth is my manager.", "Standup is at nine."

@@ -7,8 +7,8 @@ import pytest
 from world import add, archive, replace
 
 from repaso.injection import without_injected
+from repaso.proposals.reads import Reader
 from repaso.recall.context import recall
-from repaso.recall.counting import Reader
 from repaso.recall.gathering import Question
 
 

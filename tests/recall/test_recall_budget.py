@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from repaso.proposals.reads import Reader
 from repaso.recall.budget import MOST_BYTES_PER_TOKEN, Block, Claim, granted, tokens
 from repaso.recall.context import recall
-from repaso.recall.counting import Reader
 from repaso.recall.gathering import Question
 
 ORDER = Block.RECENT, Block.SUMMARIES, Block.CONCEPTS, Block.LINKED

@@ -9,8 +9,8 @@ from contextlib import closing
 import pytest
 
 from repaso.conversations.ingest import ingest
+from repaso.proposals.reads import Reader
 from repaso.recall.context import recall
-from repaso.recall.counting import Reader
 from repaso.recall.gathering import Question
 from repaso.recall.hook import HOOK_BYTES
 

@@ -5,7 +5,7 @@ from datetime import UTC, date, datetime
 import pytest
 
 from repaso.search import matching
-from repaso.search.excerpts import excerpt
+from repaso.search.excerpts import highlighted
 from repaso.search.periods import period_named
 
 FACT = "The staging database listens on port 5433."
@@ -120,7 +120,7 @@ def test_an_old_match_is_not_lost_among_common_words(monkeypatch, hear, texts):
 
 def test_an_excerpt_shows_where_the_words_gather():
     text = "Ports abound. " + "Filler words. " * 50 + "La reunión is about the port. " + "More filler. " * 50
-    pieces = excerpt(text, "reunion ports", 80)
+    pieces = highlighted(text, "reunion ports", 80)
     shown = "".join(piece for piece, _ in pieces)
     assert [piece for piece, matched in pieces if matched] == ["reunión", "port"]
     assert shown[0] == shown[-1] == "…" and len(shown) < 110

@@ -17,7 +17,7 @@ def index(home):
 
 @pytest.mark.parametrize("settling", [0, 2])
 def test_a_hand_edit_shows_at_the_next_search(monkeypatch, world, texts, settling):
-    monkeypatch.setattr(indexing, "SETTLING_SECONDS", settling)
+    monkeypatch.setattr("repaso.memory.signatures.SETTLING_SECONDS", settling)
     world.write("notes/zoo.md", "A zebra.\n")
     assert texts("zebra") == ["A zebra."]
     world.write("notes/zoo.md", "A tiger.\n")

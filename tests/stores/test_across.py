@@ -5,8 +5,8 @@ import shutil
 
 from world import add, remove, replace
 
+from repaso.proposals.reads import Reader
 from repaso.recall import context
-from repaso.recall.counting import Reader
 from repaso.recall.gathering import Question
 from repaso.search.finder import Finder
 

@@ -3,7 +3,7 @@
 import pytest
 
 from repaso.memory.wiki.generated import append_outside, generated_parts, has_room
-from repaso.memory.wiki.instructions import loaded_by
+from repaso.memory.wiki.instructions import instruction_files
 
 RULES = "# Shop\n\n- Use tabs.\n"
 BLOCK = "<!-- BEGIN:nextjs-agent-rules -->\n## Testing\n\nGenerated advice.\n<!-- END:nextjs-agent-rules -->\n"
@@ -39,7 +39,8 @@ def test_each_agent_is_written_to_where_it_reads(home, files, claude, codex):
     for name, text in files.items():
         (file := root / name).parent.mkdir(exist_ok=True)
         file.symlink_to(text[3:]) if text.startswith("-> ") else file.write_text(text)
-    assert [loaded_by(agent, root) for agent in ("claude-code", "codex")] == [n and root / n for n in (claude, codex)]
+    found = instruction_files(root)
+    assert [found.get("CLAUDE.md"), found.get("AGENTS.md")] == [n and root / n for n in (claude, codex)]
 
 
 @pytest.mark.parametrize(

@@ -32,8 +32,8 @@ def recall(
         raise UsageError('The question is missing. Write it like: repaso recall "when do deploys go out?"')
     if budget < 1:
         raise UsageError(f"--budget {budget} leaves no room. Give a number of tokens from 1 up.")
+    from repaso.proposals.reads import Reader
     from repaso.recall.context import recall
-    from repaso.recall.counting import Reader
     from repaso.recall.gathering import Question, project_named, project_of
 
     with workspace() as ws:
@@ -72,9 +72,9 @@ def _answer_hook(budget: int, goal: str, project: str) -> None:
 
 def _for_prompt(event: dict[str, Any], budget: int, goal: str, project: str) -> str:
     from repaso.injection import AS_MODEL, without_injected
+    from repaso.proposals.reads import Reader
     from repaso.recall.budget import MOST_BYTES_PER_TOKEN
     from repaso.recall.context import recall
-    from repaso.recall.counting import Reader
     from repaso.recall.gathering import Question, project_of
     from repaso.recall.hook import HOOK_BYTES
 

@@ -104,7 +104,7 @@ def _as_json(hit: "Hit") -> dict[str, Any]:
 
 
 def _show(hits: list["Hit"], query: str) -> None:
-    from repaso.search.excerpts import excerpt
+    from repaso.search.excerpts import highlighted
 
     for number, hit in enumerate(hits):
         say(
@@ -113,7 +113,7 @@ def _show(hits: list["Hit"], query: str) -> None:
             *_source(hit),
             ("  superseded" * hit.superseded, "yellow"),
         )
-        pieces = excerpt(hit.text, query, EXCERPT_CHARACTERS)
+        pieces = highlighted(hit.text, query, EXCERPT_CHARACTERS)
         field("", *((piece, "bold" if matched else "") for piece, matched in pieces))
 
 

@@ -14,12 +14,12 @@ from repaso.cycles.view import View
 from repaso.memory import markdown
 from repaso.memory.entries import without_comments
 from repaso.memory.header import as_number, body_of, fields_of
+from repaso.memory.labels import is_inferred, without_labels
 from repaso.memory.layout import CLOSED, KNOWLEDGE, NOTES, NOW, RULES, TOPICS, USER, WORKING, Role, is_rule
 from repaso.models.replies import BadEntry
 from repaso.proposals.edits import is_stated
 from repaso.proposals.evidence import records_behind, weigh
 from repaso.proposals.item import Evidence, Item, Refusal
-from repaso.proposals.labels import without_labels
 from repaso.proposals.questions import Batch
 from repaso.proposals.submitted import malformed
 from repaso.proposals.verify import aimed
@@ -130,7 +130,7 @@ def _carried(item: Item, view: View, ws: Workspace) -> Item:
     files = [view.path(cited.file) for cited in item.evidence]
     if ws.store.role(item.path) is not Role.PROFILE:
         fields = {name: value for path in files for name, value in _standing(path, view.draft.text(path)).items()}
-        inferred = item.observed or (item.action == "replace" and "(inferred" in item.current)
+        inferred = item.observed or (item.action == "replace" and is_inferred(item.current))
         return replace(item, observed=inferred, fields={**({} if inferred else fields), **item.fields})
     labels: tuple[str, ...] = ()
     with suppress(Refusal):
@@ -140,7 +140,7 @@ def _carried(item: Item, view: View, ws: Workspace) -> Item:
         )
         is_criterion = markdown.BULLET.match(item.proposed) or without_labels(item.current) != item.current
         if traced and is_criterion and not weigh(item, ws, view.draft).basis.inferred:
-            labels = ("inferred" if "(inferred" in item.current else "told",)
+            labels = ("inferred" if is_inferred(item.current) else "told",)
     return replace(item, proposed=without_labels(item.proposed), labels=labels)
 
 

@@ -10,11 +10,11 @@ from msgspec.structs import replace
 from repaso.cycles.view import View
 from repaso.files import tidy_path
 from repaso.memory.header import as_date
+from repaso.memory.labels import is_inferred, labels_at, without_labels
 from repaso.memory.layout import Role
 from repaso.memory.markdown import occurrences, without_bullet
 from repaso.proposals.evidence import records_behind
 from repaso.proposals.item import Evidence, Item
-from repaso.proposals.labels import LABELS, without_labels
 from repaso.proposals.workspace import Workspace
 
 _AS_OF = re.compile(r"\bas of (\d{4}-\d\d-\d\d)", re.IGNORECASE)
@@ -96,10 +96,10 @@ def _side(quoted: Line, view: View, ws: Workspace) -> _Side | None:
     if len(places) != 1:
         return None
     start, end = places[0]
-    line = text[start:end] + (labels[0] if (labels := LABELS.match(text, end)) else "")
+    line = text[start:end] + labels_at(text, end)
     origin = max(records_behind(line, path, ws), key=lambda record: record.said, default=None)
     if origin and origin.said:
         words = tuple(Evidence(source.quote, source.message) for source in origin.sources if source.message)
         return _Side(path, line, origin.said, words, origin.basis.inferred)
     dated = as_date(found[1]) if (found := _AS_OF.search(line)) else None
-    return _Side(path, line, ws.clock.start_of(dated) if dated else "", (), "(inferred" in line)
+    return _Side(path, line, ws.clock.start_of(dated) if dated else "", (), is_inferred(line))

@@ -8,7 +8,7 @@ from repaso.cycles.usage import Use, uses
 from repaso.memory.layout import Role
 from repaso.memory.layouts.base import Layout
 from repaso.proposals.item import Item
-from repaso.proposals.reads import Read, reads_by_path
+from repaso.proposals.reads import Read, Reader, reads_by_path
 from repaso.proposals.verify import Aftermath
 from repaso.proposals.workspace import Workspace
 from repaso.settings import MemorySettings
@@ -18,8 +18,6 @@ from repaso.words import count
 WELL_READ, ACTIVE_PROJECT, BY_SALIENCE = 12, 2, {4: 2, 5: 4}
 # So that one month's sweep stays small enough to read through and undo.
 NOTES_PER_CYCLE, NOTES_TO_ASK_ABOUT = 200, 20
-# The reader that `recall.counting` records for a hook or an MCP client. A person at a terminal is not one.
-THROUGH_REPASO = "repaso:agent"
 
 
 def decay(note: Use, is_card: bool, activity: Activity, limits: MemorySettings) -> float:
@@ -39,7 +37,7 @@ def reads_are_seen(reads: list[Read], activity: Activity, limits: MemorySettings
     readers = {read.reader for read in reads}
     days = [day for agent, day in activity.agents.items() if agent in readers]
     # A hook or an MCP client has no conversations under that name, so it is in use for as long as it reads.
-    days += [read.day for read in reads if read.reader == THROUGH_REPASO]
+    days += [read.day for read in reads if read.reader == Reader.AGENT]
     return any(activity.since(day) <= limits.warm_days for day in days)
 
 

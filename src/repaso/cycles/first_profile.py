@@ -15,6 +15,7 @@ from repaso.cycles.copying import copied
 from repaso.cycles.view import Task, View, within
 from repaso.language import t, tn
 from repaso.memory.agent_files import personal_files
+from repaso.memory.labels import without_labels
 from repaso.memory.layout import PROFILE, RULES, USER, WHO_I_AM
 from repaso.memory.markdown import statements
 from repaso.models.sentences import own_sentences
@@ -22,7 +23,6 @@ from repaso.models.statements import find_statements
 from repaso.proposals.evidence import typed
 from repaso.proposals.fit import profile_size
 from repaso.proposals.item import Evidence, Item, Record
-from repaso.proposals.labels import without_labels
 from repaso.proposals.questions import Batch, Questions
 from repaso.proposals.verify import Proposal
 from repaso.proposals.workspace import Workspace

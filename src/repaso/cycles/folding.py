@@ -12,13 +12,13 @@ from itertools import filterfalse
 
 from repaso.cycles.activity import Activity
 from repaso.memory.draft import Draft
+from repaso.memory.labels import is_inferred, without_labels
 from repaso.memory.layout import Role, day_of, is_filler, month_file
 from repaso.memory.links import without_links
 from repaso.memory.markdown import statements
 from repaso.proposals.checks import check_text
 from repaso.proposals.edits import is_stated
 from repaso.proposals.item import Item, Refusal
-from repaso.proposals.labels import without_labels
 from repaso.proposals.verify import Aftermath
 from repaso.words import readable
 
@@ -61,7 +61,7 @@ def _worth_keeping(paths: list[str], summary: str, draft: Draft) -> list[str]:
     weights: dict[str, tuple[int, bool, int]] = {}
     for path in paths:
         for place, line in enumerate(filterfalse(is_filler, statements(readable(draft.text(path))))):
-            inferred, salience, said = "(inferred" in line, _SALIENCE.search(line), without_links(without_labels(line))
+            inferred, salience, said = is_inferred(line), _SALIENCE.search(line), without_links(without_labels(line))
             with suppress(Refusal):
                 check_text(said)
                 if not is_stated(text, said):

@@ -19,11 +19,11 @@ from repaso.cycles.talk import lots
 from repaso.cycles.usage import bring_back
 from repaso.cycles.view import Task, View, within
 from repaso.memory.draft import Draft
+from repaso.memory.labels import without_labels
 from repaso.memory.layout import RULES, USER
 from repaso.memory.markdown import BULLET, lines_of, occurrences
 from repaso.models.prompts import size_of
 from repaso.proposals.item import Item
-from repaso.proposals.labels import without_labels
 from repaso.proposals.questions import Batch, Questions
 from repaso.proposals.submitted import malformed
 from repaso.proposals.verify import Proposal, Upkeep

@@ -11,11 +11,11 @@ from pathlib import PurePosixPath
 from repaso.cycles.view import View
 from repaso.memory.entries import Entry, entries_of
 from repaso.memory.header import fields_of
+from repaso.memory.labels import is_inferred, without_labels
 from repaso.memory.layout import TOPICS, Role
 from repaso.memory.links import without_links
 from repaso.memory.markdown import occurrences
 from repaso.proposals.evidence import records_behind
-from repaso.proposals.labels import without_labels
 from repaso.proposals.project_map import wiki_of
 from repaso.proposals.public import why_personal
 from repaso.proposals.workspace import Workspace
@@ -81,4 +81,4 @@ def _line(path: str, entry: Entry, seen: dict[str, str], ws: Workspace) -> Line:
 
 def _may_move(line: Line, view: View) -> bool:
     is_unique = len(occurrences(view.draft.text(line.path), line.text)) == 1
-    return is_unique and "(inferred" not in line.text and not why_personal(line.bare, view.draft)
+    return is_unique and not is_inferred(line.text) and not why_personal(line.bare, view.draft)

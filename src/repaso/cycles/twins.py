@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from itertools import islice
 
 from repaso.files import tidy_path
+from repaso.memory.labels import without_labels
 from repaso.memory.layout import Role
 from repaso.memory.markdown import BULLET, lines_of, occurrences, without_bullet
 from repaso.proposals.item import Evidence, Item
-from repaso.proposals.labels import without_labels
 from repaso.proposals.verify import Aftermath
 from repaso.words import all_words, content_words
 

@@ -14,9 +14,10 @@ from repaso.mcp_server.paging import page_of, pages
 from repaso.memory.layout import Role
 from repaso.memory.store import Unusable
 from repaso.places import read_text, root_of
+from repaso.proposals.reads import Reader
 from repaso.proposals.workspace import Workspace
 from repaso.recall import context
-from repaso.recall.counting import Reader, count_as_used
+from repaso.recall.counting import count_as_used
 from repaso.recall.gathering import Question, known_projects, project_named, project_of
 from repaso.recall.holds import Holds
 from repaso.redaction import redact

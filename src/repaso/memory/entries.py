@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from repaso.memory.header import body_of
+from repaso.memory.labels import BASIS
 
 UNDER = " › "
 
@@ -72,7 +73,7 @@ def _continues(lines: list[str], line: str, gap: bool) -> bool:
 
 def gist(text: str) -> list[str]:
     """Its lines without what two copies of a line may differ in."""
-    lines = (re.sub(r"^\s*[-*+] | \((?:told|agreed|inferred)\)", "", line) for line in text.split("\n"))
+    lines = (re.sub(rf"^\s*[-*+] | \((?:{BASIS})\)", "", line) for line in text.split("\n"))
     return [plain for line in lines if (plain := " ".join(line.lower().split()).rstrip("."))]
 
 

@@ -12,11 +12,10 @@ from repaso.errors import RepasoError
 from repaso.files import tidy_path
 from repaso.memory.layout import CARDS, JOURNAL, NOTES, SKILLS, TITLES, Role
 from repaso.memory.layouts.base import Layout
+from repaso.memory.signatures import is_at_rest
 from repaso.words import readable
 
 _NAME_BYTES = 255
-# Some file systems keep times no finer, so that a second change could leave a folder's time as it was.
-_SETTLING_SECONDS = 2
 _USUAL_SPELLING = {name.lower(): name for name in (*TITLES, *(f[:-1] for f in (NOTES, SKILLS, CARDS, JOURNAL)))}
 
 
@@ -155,8 +154,7 @@ def _names_in(folder: Path) -> tuple[list[str], dict[str, str]]:
     if not folder.is_dir():
         return [], {}
     status = folder.stat()
-    is_at_rest = abs(time.time() - status.st_ctime) > _SETTLING_SECONDS
-    return _listing(folder, (status.st_ino, status.st_ctime_ns if is_at_rest else time.perf_counter_ns()))
+    return _listing(folder, (status.st_ino, status.st_ctime_ns if is_at_rest(status) else time.perf_counter_ns()))
 
 
 @lru_cache(maxsize=8)

@@ -3,9 +3,9 @@
 from hashlib import blake2b
 from typing import NamedTuple
 
+from repaso.memory.labels import without_labels
 from repaso.memory.layout import Role
 from repaso.proposals.item import Record
-from repaso.proposals.labels import without_labels
 from repaso.proposals.workspace import Workspace
 from repaso.state.machines import Machine
 from repaso.words import all_words, is_negated, stems

@@ -1,11 +1,8 @@
 """What code writes after a line: what it rests on, its date, and in the journal its messages."""
 
-import re
-
+from repaso.memory.labels import is_inferred, without_labels
 from repaso.memory.layout import WIKI, Role
 from repaso.proposals.item import Basis, Record
-
-LABELS = re.compile(r" \((?:told|agreed|inferred|as of \d{4}-\d\d-\d\d)(?:, [^()\n]*)?\)(?: <!--[^>\n]*-->)?")
 
 
 def labelled(record: Record) -> str:
@@ -19,12 +16,8 @@ def labelled(record: Record) -> str:
     if record.role in WIKI:
         return without_labels(text)
     text = text.replace("- ", f"- {item.lead}", 1)
-    marked = record.basis.inferred and "(inferred" not in text
+    marked = record.basis.inferred and not is_inferred(text)
     labels = [record.basis.word] * (marked or (item.show_basis and record.basis in (Basis.TOLD, Basis.AGREED)))
     if labels := [*labels, *item.labels]:
         text += ("\n" if text.endswith(("```", "~~~")) else " ") + f"({', '.join(labels)})"
     return f"{text} <!-- {item.comment} -->" if item.comment else text
-
-
-def without_labels(text: str) -> str:
-    return LABELS.sub("", text)

@@ -7,13 +7,13 @@ from datetime import timedelta
 from repaso.clock import stamp
 from repaso.memory.draft import Draft
 from repaso.memory.header import body_of
+from repaso.memory.labels import without_labels
 from repaso.memory.layout import KNOWLEDGE, LISTINGS, NOW, RELATED, TOPICS, Role
 from repaso.memory.layouts.base import Layout
 from repaso.memory.markdown import occurrences, section_text, statements
 from repaso.memory.patches import REWORDED_SHARE
 from repaso.memory.pointers import pointer_lines
 from repaso.proposals.item import Record
-from repaso.proposals.labels import without_labels
 from repaso.proposals.workspace import Workspace
 from repaso.words import clip, count, covered, is_negated
 

@@ -4,6 +4,7 @@ import json
 from collections import defaultdict
 from contextlib import suppress
 from datetime import date
+from enum import StrEnum
 from typing import NamedTuple
 
 from repaso.memory.store import Unusable
@@ -12,6 +13,13 @@ from repaso.proposals.workspace import Workspace
 # An agent may have gone through a symlink, so a folder is known by its name as well as by its real path.
 _OF_A_STORE = """time <= :horizon AND (instr(path, :given) = 1 OR instr(path, '/memory/') OR instr(path, '-memory/')
     OR EXISTS (SELECT 1 FROM json_each(:roots) WHERE instr(reads.path, value) = 1))"""
+
+
+class Reader(StrEnum):
+    """Who read a note through repaso. Any other read goes by the name of the agent."""
+
+    AGENT = "repaso:agent"  # A hook or an MCP client.
+    COMMAND = "repaso:command"  # It may be the person, so it is no sign that agents' reads are seen.
 
 
 class Read(NamedTuple):

@@ -1,13 +1,12 @@
 """Keeps a private history of the files that other programs write, and notices when one of those takes much away."""
 
-import os
-import time
 from contextlib import suppress
 
 from repaso.memory.draft import Draft
 from repaso.memory.header import body_of
 from repaso.memory.layout import KNOWLEDGE, Role
 from repaso.memory.patches import lost_lines
+from repaso.memory.signatures import signature_of
 from repaso.memory.store import Unusable
 from repaso.memory.wiki.generated import without_generated
 from repaso.proposals.loss import FILE_LINES, FILE_SHARE
@@ -15,8 +14,6 @@ from repaso.proposals.workspace import Workspace
 from repaso.state.database import transaction
 
 WATCHED = KNOWLEDGE | {Role.DAY}
-# Some file systems keep times no finer, so that a second edit could leave the signature as it was.
-SETTLING_SECONDS = 2
 
 
 def watch(ws: Workspace, draft: Draft) -> None:
@@ -29,7 +26,7 @@ def watch(ws: Workspace, draft: Draft) -> None:
     (latest,) = ws.db.execute("SELECT coalesce(max(seq), 0) FROM changes").fetchone()
     with transaction(ws.db):
         for path in (path for path in {*seen, *draft.paths(WATCHED)} if store.layout(path) in stores):
-            row, signature = seen.get(path), _signature(ws, path)
+            row, signature = seen.get(path), signature_of(store.root / path)
             if row and row["signature"] == signature and written.get(path, 0) <= row["seq"]:
                 continue
             with suppress(Unusable):
@@ -42,15 +39,6 @@ def watch(ws: Workspace, draft: Draft) -> None:
                     ws.db.execute("INSERT INTO watched VALUES (?, ?, ?, ?)", fresh)
                 if row:
                     ws.history.drop_if_unused(row["digest"])
-
-
-def _signature(ws: Workspace, path: str) -> str:
-    try:
-        status = os.stat(ws.store.root / path)  # noqa: PTH116 (every run does this for every file)
-    except OSError:
-        return ""
-    settled = abs(time.time() - status.st_ctime) > SETTLING_SECONDS
-    return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns if settled else time.time()}"
 
 
 def _note_losses(ws: Workspace, path: str, digest: str, since: int, now: str | None) -> None:

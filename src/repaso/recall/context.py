@@ -7,9 +7,10 @@ from datetime import date
 from repaso.clock import week_of
 from repaso.files import tidy_path
 from repaso.injection import marked, marked_parts
+from repaso.proposals.reads import Reader
 from repaso.proposals.workspace import Workspace
 from repaso.recall.budget import Block, Claim, granted, tokens
-from repaso.recall.counting import Reader, count_as_used
+from repaso.recall.counting import count_as_used
 from repaso.recall.gathering import Gathering, Question
 from repaso.recall.holds import repeats
 from repaso.recall.pieces import Piece

@@ -3,19 +3,14 @@
 import sqlite3
 from collections.abc import Iterable
 from contextlib import suppress
-from enum import StrEnum
 
 from repaso.conversations.message import digest
 from repaso.memory.layout import TOPICS
+from repaso.proposals.reads import Reader
 from repaso.proposals.workspace import Workspace
 from repaso.state.database import transaction
 
 PATIENCE_MS = 250
-
-
-class Reader(StrEnum):
-    AGENT = "repaso:agent"  # A hook or an MCP client.
-    COMMAND = "repaso:command"  # It may be the person, so it is no sign that agents' reads are seen.
 
 
 def count_as_used(ws: Workspace, paths: Iterable[str], reader: Reader) -> None:

@@ -4,11 +4,11 @@ import re
 from functools import cached_property
 
 from repaso.conversations.message import Message
+from repaso.memory.labels import without_labels
 from repaso.memory.layout import Role
 from repaso.memory.links import without_links
 from repaso.proposals.evidence import typed
 from repaso.proposals.item import Record
-from repaso.proposals.labels import without_labels
 from repaso.proposals.precedent import same_quotes
 from repaso.proposals.workspace import Workspace
 from repaso.recall.prepared import fingerprint

@@ -1,26 +1,24 @@
 """The journal's lines as they may be given back. They get no second check, so guesses and open questions stay out."""
 
 import os
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import date
 from typing import NamedTuple
 
 from repaso.memory.entries import entries_of
+from repaso.memory.labels import is_inferred, journal_line
 from repaso.memory.layout import JOURNAL, day_file, day_of, is_filler
 from repaso.memory.layouts.base import Layout
 from repaso.recall.prepared import fingerprint
-
-LINE_LABELS = re.compile(r" \((told|agreed|inferred), (\w+), (?:([^(),]+), )?salience (\d)\)$")
 
 
 class Line(NamedTuple):
     day: date
     text: str  # With its bullet, and without labels.
-    kind: str = ""
-    project: str = ""
-    salience: int = 3
+    kind: str
+    project: str
+    salience: int
 
 
 def journal_days(home: Layout, until: date) -> list[date]:
@@ -34,12 +32,9 @@ def journal_days(home: Layout, until: date) -> list[date]:
 def standing_lines(home: Layout, day: date, withheld: set[str] | None) -> Iterator[Line]:
     """Where it is not known what to withhold, only what was written by hand."""
     for entry in entries_of(home.read(day_file(day))):
-        labels = LINE_LABELS.search(entry.text)
-        if is_filler(entry.text) or "(inferred" in entry.text:
+        line = journal_line(entry.text)
+        if is_filler(entry.text) or is_inferred(entry.text):
             continue
-        if bool(labels) if withheld is None else fingerprint(entry.text) in withheld:
+        if bool(line.basis) if withheld is None else fingerprint(entry.text) in withheld:
             continue
-        if labels:
-            yield Line(day, entry.text[: labels.start()], labels[2], labels[3] or "", int(labels[4]))
-        else:
-            yield Line(day, entry.text)
+        yield Line(day, line.text, line.kind, line.project, line.salience)

@@ -3,9 +3,9 @@
 from datetime import date
 from typing import NamedTuple
 
+from repaso.memory.labels import without_labels
 from repaso.memory.layout import KNOWLEDGE, Role
 from repaso.proposals.item import Record
-from repaso.proposals.labels import without_labels
 from repaso.proposals.precedent import same_change
 from repaso.proposals.workspace import Workspace
 from repaso.recall.holds import repeats, sentences

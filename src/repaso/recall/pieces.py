@@ -12,15 +12,14 @@ from repaso.files import tidy_path
 from repaso.injection import without_injected
 from repaso.memory.entries import Entry, entries_of
 from repaso.memory.header import as_date, as_number, fields_of
+from repaso.memory.labels import is_inferred, journal_line, without_labels
 from repaso.memory.layout import KNOWLEDGE, NOTES, STORY, Role, day_of, is_filler
 from repaso.memory.links import links_in, rewrite_links, without_links
 from repaso.memory.markdown import without_bullet
 from repaso.places import read_text
-from repaso.proposals.labels import without_labels
 from repaso.proposals.workspace import Workspace
 from repaso.recall.budget import Block
 from repaso.recall.holds import Holds, sentences
-from repaso.recall.journal import LINE_LABELS
 from repaso.recall.periods import period_of_story
 from repaso.recall.prepared import fingerprint
 from repaso.redaction import redact
@@ -138,12 +137,10 @@ class Shelf:
         excluded = {fingerprint(record.text) for record in private}
         for entry in entries:
             if not (
-                "(inferred" in entry.text or self._holds.cover_entry(entry.text) or fingerprint(entry.text) in excluded
+                is_inferred(entry.text) or self._holds.cover_entry(entry.text) or fingerprint(entry.text) in excluded
             ):
-                labels = LINE_LABELS.search(entry.text)
-                kind, project, salience = labels.groups("")[1:] if labels else ("", "", "3")
-                text = _plain(without_labels(entry.text))
-                yield replace(blank, text=text, kind=kind, project=project, salience=int(salience))
+                line, text = journal_line(entry.text), _plain(without_labels(entry.text))
+                yield replace(blank, text=text, kind=line.kind, project=line.project, salience=line.salience)
 
     def _story(self, entries: list[Entry], blank: Piece) -> Iterator[Piece]:
         period = period_of_story(blank.path, self._ws.clock.today())

@@ -7,6 +7,7 @@ import zlib
 from pathlib import Path
 from typing import NamedTuple
 
+from repaso.memory.labels import BASIS
 from repaso.places import DAMAGE_MARK, read_text
 from repaso.recall.uncommitted import Edits
 
@@ -43,5 +44,5 @@ def _stored(state: Path) -> Prepared:
 
 def fingerprint(line: str) -> str:
     """Of a journal line, without its bullet, labels and links, which bookkeeping may change."""
-    words = re.findall(r"[^\W_]+", re.sub(r"\]\([^)]*\)|<!--.*?-->|\((?:told|agreed|inferred)[^()]*\)", "", line))
+    words = re.findall(r"[^\W_]+", re.sub(rf"\]\([^)]*\)|<!--.*?-->|\((?:{BASIS})[^()]*\)", "", line))
     return f"{zlib.crc32(' '.join(words).encode(errors='replace')):08x}"

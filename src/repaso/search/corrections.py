@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from repaso.memory.labels import statement_of
 from repaso.memory.layout import KNOWLEDGE
-from repaso.search.labels import statement_of
 from repaso.state.database import Database
 from repaso.words import covered, is_negated, squash, stems
 

@@ -2,7 +2,7 @@
 
 import re
 
-from repaso.search.labels import without_comments
+from repaso.memory.labels import uncommented
 from repaso.search.terms import as_word, query_words, words_of
 from repaso.words import squash
 
@@ -10,9 +10,9 @@ _PIECE = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]{1,2}|[^\W_\u3040-\u30ff\u3400
 READ_CHARACTERS = 200_000
 
 
-def excerpt(text: str, query: str, size: int) -> list[tuple[str, bool]]:
+def highlighted(text: str, query: str, size: int) -> list[tuple[str, bool]]:
     """About `size` characters from where the query's words gather, in pieces that are marked if they match."""
-    text = "\n".join(filter(None, map(squash, without_comments(text[:READ_CHARACTERS]).splitlines())))
+    text = "\n".join(filter(None, map(squash, uncommented(text[:READ_CHARACTERS]).splitlines())))
     wanted = {term for word in query_words(query) for term in word}
     matches = [(found.span(), terms) for found in _PIECE.finditer(text) if (terms := wanted & _terms(found[0]))]
     start = _best_start(matches, size) if len(text) > size else 0

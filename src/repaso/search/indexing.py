@@ -1,11 +1,10 @@
 """Brings the index up to date with the archive and the files. With nothing new, it writes nothing."""
 
-import os
-import time
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
+from repaso.memory.signatures import signature_of
 from repaso.places import root_of
 from repaso.search.cues import Cues
 from repaso.search.documents import Document
@@ -17,8 +16,6 @@ from repaso.words import slug
 # Each is a transaction, so an interrupted first indexing keeps what it has done.
 BATCH_CHARACTERS = 4_000_000
 BATCH_FILES = 500
-# Some file systems keep times no finer, so that a second edit could leave the signature as it was.
-SETTLING_SECONDS = 2
 
 
 def is_of_this_archive(index: Database) -> bool:
@@ -71,12 +68,8 @@ def index_files(index: Database, documents: Iterable[Document], forgotten: Forgo
 
 
 def _signature(document: Document) -> str:
-    try:
-        status = os.stat(document.path)  # noqa: PTH116 (every search does this for every file)
-    except OSError:
-        return ""
-    settled = abs(time.time() - status.st_ctime) > SETTLING_SECONDS
-    return f"{document.project} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns if settled else time.time()}"
+    signature = signature_of(document.path)
+    return signature and f"{document.project} {signature}"
 
 
 def _remove_file(index: Database, path: str) -> None:

@@ -5,9 +5,9 @@ import time
 from itertools import islice
 from typing import TYPE_CHECKING
 
+from repaso.memory.labels import statement_of
 from repaso.search.candidates import Candidates, Scores, best
 from repaso.search.hit import Hit
-from repaso.search.labels import statement_of
 from repaso.search.models import ModelUnusable, load
 from repaso.search.turns import turn_of, window
 from repaso.state.database import Database, keep_fact, recall_fact, transaction

@@ -5,8 +5,8 @@ from datetime import date
 
 from repaso.conversations.archive import Archive, is_excluded
 from repaso.conversations.exclusions import Exclusions
+from repaso.memory.labels import messages_behind
 from repaso.search.hit import Scope
-from repaso.search.labels import messages_behind
 from repaso.search.messages import NAMED_PERIOD, SEEDS
 from repaso.search.projects import KnownProjects
 from repaso.search.query import Query, any_of

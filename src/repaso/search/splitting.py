@@ -10,12 +10,12 @@ from markdown_it import MarkdownIt
 
 from repaso.injection import without_injected
 from repaso.memory.header import as_date, fields_of, split_header
+from repaso.memory.labels import project_of, statement_of
 from repaso.memory.layout import POINTERS, Role, day_of, is_filler
 from repaso.memory.markdown import section_text, title_of
 from repaso.places import read_text
 from repaso.redaction import MARKER, find_secrets, redact
 from repaso.search.documents import Document, record_number
-from repaso.search.labels import project_of, statement_of
 from repaso.words import readable
 
 PASSAGE_CHARACTERS = 600

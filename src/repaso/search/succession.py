@@ -9,12 +9,12 @@ from dataclasses import replace
 from datetime import date
 from pathlib import Path
 
+from repaso.memory.labels import messages_behind, statement_of
 from repaso.memory.paths import Paths
 from repaso.search.candidates import Candidates, Scores
 from repaso.search.corrections import Correction, corrections_of
 from repaso.search.documents import record_number
 from repaso.search.hit import Hit
-from repaso.search.labels import messages_behind, statement_of
 from repaso.words import covered, stems
 
 SUPERSEDED = 0.5

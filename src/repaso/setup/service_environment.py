@@ -8,7 +8,7 @@ from pathlib import Path
 
 from repaso.conversations.readers import roots
 from repaso.daemon.secrets import SECRETS_VARIABLE
-from repaso.places import settings_file
+from repaso.places import folder_variables, settings_file
 from repaso.redaction import find_secrets
 from repaso.settings import settings_text
 
@@ -31,12 +31,11 @@ def secrets_file() -> Path:
 
 
 def shell_variables() -> dict[str, str]:
-    # A path in the settings may be written with a variable.
-    in_settings = re.findall(r"\$\{?(\w+)", settings_text(settings_file()))
+    in_settings = folder_variables(settings_text(settings_file()))
     variables = {
         name: value
         for name, value in sorted(os.environ.items())
-        if _HARMLESS.fullmatch(name) or _NEEDED.fullmatch(name) or (name in in_settings and value.startswith("/"))
+        if _HARMLESS.fullmatch(name) or _NEEDED.fullmatch(name) or name in in_settings
     }
     variables.pop(SECRETS_VARIABLE, None)
     return variables | {"HOME": str(Path.home()), "USER": os.environ.get("USER") or _user(), "PATH": _path()}

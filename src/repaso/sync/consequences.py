@@ -3,6 +3,7 @@
 import re
 
 from repaso.memory.draft import Draft, Step
+from repaso.memory.labels import journal_line
 from repaso.memory.layout import Role, day_of
 from repaso.memory.markdown import lines_of
 from repaso.proposals.declined import declined_on, keys_of
@@ -11,7 +12,6 @@ from repaso.proposals.item import Basis, Item, Record, Source, Status
 from repaso.proposals.log import Cycle
 from repaso.proposals.precedent import said_since, track_effect
 from repaso.proposals.workspace import Workspace
-from repaso.recall.journal import LINE_LABELS
 from repaso.recall.prepared import fingerprint
 from repaso.state.machines import Machine, standing
 from repaso.state.progress import Progress
@@ -73,15 +73,12 @@ def _note_entries(step: Step, cycle: Cycle, ws: Workspace) -> None:
     """So that the week's story tells of both machines. Learning from them is left to the one with the quotes."""
     day, known = day_of(step.path), set(map(str.rstrip, lines_of(step.before or "")))
     for line in map(str.rstrip, lines_of(readable(step.after or ""))):
-        shown = re.sub(r" <!--[^>]*-->$", "", line)
-        if day and line not in known and (labels := LINE_LABELS.search(shown)):
-            text = shown[: labels.start()]
-            item = Item(
-                "add", step.path, proposed=text, kind=labels[2], project=labels[3] or "", salience=int(labels[4])
-            )
+        text, basis, kind, project, salience = journal_line(re.sub(r" <!--[^>]*-->$", "", line))
+        if day and line not in known and basis:
+            item = Item("add", step.path, proposed=text, kind=kind, project=project, salience=salience)
             source = Source(text, 0, len(text), file=step.path, time=ws.clock.start_of(day))
             ws.ledger.enter(
-                cycle.id, record := Record(item, Status.APPLIED, Role.DAY, "", _BASES[labels[1]], (source,), line)
+                cycle.id, record := Record(item, Status.APPLIED, Role.DAY, "", _BASES[basis], (source,), line)
             )
             # Its line is written, shown and undone with the rest of its file.
             ws.db.execute("DELETE FROM events WHERE item = ?", (record.id,))

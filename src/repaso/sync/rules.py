@@ -6,11 +6,11 @@ from datetime import date
 
 from repaso.memory.entries import gist
 from repaso.memory.header import as_date, as_number
+from repaso.memory.labels import without_labels
 from repaso.memory.layout import KNOWLEDGE, Role
 from repaso.memory.links import without_links
 from repaso.memory.pointers import pointer_lines
 from repaso.memory.reminders import Reminder, read_reminders
-from repaso.proposals.labels import without_labels
 from repaso.sync.blocks import Block
 
 _FIELD = re.compile(r"(\s*([\w-]+)\s*:\s*)(.*)")

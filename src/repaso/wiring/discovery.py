@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from repaso.agents import AGENTS
-from repaso.places import Places, read_text, settings_file
+from repaso.places import Places, folder_variables, read_text, settings_file
 from repaso.wiring import block, record
 from repaso.wiring.clients import WIRINGS
 from repaso.wiring.edits import real
@@ -24,12 +24,12 @@ _RECALL_HOOK = re.compile(rf"{OUR_COMMAND.pattern}\W+recall\W+hook")
 
 def from_here(agent: str, places: Places) -> Connection:
     """As this shell and this Python would connect it."""
-    in_settings = re.findall(r"\$\{?(\w+)", read_text(settings_file()))
+    in_settings = folder_variables(read_text(settings_file()))
     given = {name: value for name, value in sorted(os.environ.items()) if value}
     variables = {
         name: value
         for name, value in given.items()
-        if _LOCATING.fullmatch(name) or (name in in_settings and name != "HOME" and value.startswith("/"))
+        if _LOCATING.fullmatch(name) or (name in in_settings and name != "HOME")
     }
     whereabouts = {
         name: str(Path(given[name]).expanduser().absolute()) for name in AGENTS[agent].variables if name in given

@@ -34,10 +34,6 @@ def instruction_files(root: Path) -> dict[str, Path]:
     return {name: file for name, file in found.items() if _may_be_written(file, root)}
 
 
-def loaded_by(agent: str, root: Path) -> Path | None:
-    return instruction_files(root).get(OWN_NAMES.get(agent, SHARED_NAME))
-
-
 def _followed(file: Path) -> Path:
     follows_imports, seen = file.name != SHARED_NAME, list[Path]()
     while (file := Path(os.path.realpath(file))) not in seen:
