@@ -57,6 +57,11 @@ def test_the_demo_runs_outside_the_checkout(home, source, package):
             {p.relative_to(top) for p in top.glob(f"{folder}/**/*")} for top in (installed / "repaso", CHECKOUT)
         )
         assert shipped == written
+    for folder in ("web/templates", "web/static"):
+        shipped, written = (
+            {file.name for file in (top / "repaso" / folder).iterdir()} for top in (installed, CHECKOUT / "src")
+        )
+        assert shipped == written
     assert "Waiting for you" in run(home / "venv/bin/repaso", "demo", "demo", cwd=home)
 
 

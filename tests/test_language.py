@@ -7,6 +7,7 @@ import re
 import tomllib
 from functools import cache
 
+import jinja2
 import pytest
 from world import World, add, replace
 
@@ -46,6 +47,13 @@ def texts(node, skipped=frozenset()):
             yield from texts(child, skipped)
 
 
+def texts_in_templates():
+    for file in SOURCE.glob("web/templates/*.html"):
+        for call in jinja2.Environment().parse(file.read_text(encoding="utf-8")).find_all(jinja2.nodes.Call):
+            forms = {"t": 1, "tn": 2}.get(getattr(call.node, "name", ""), 0)
+            yield from (argument.value for argument in call.args[:forms])
+
+
 def can_make(text, entry):
     fixed = text.split("{}")
     return all(part in entry for part in fixed) and re.fullmatch(".*".join(map(re.escape, fixed)), entry)
@@ -57,6 +65,7 @@ def test_the_catalogue_has_each_text_that_is_shown_and_no_other():
     passed_on = {"one if number == 1 else many"}
     assert {ast.unparse(argument) for argument in given if not isinstance(argument, ast.Constant)} == passed_on
     used = {argument.value for argument in given if isinstance(argument, ast.Constant)}
+    used |= set(texts_in_templates())
     missing, unused = sorted(used - SHOWN.keys()), sorted(SHOWN.keys() - used)
     assert (missing, unused) == ([], [])
 

@@ -54,7 +54,7 @@ def desktop(world, db):
 def test_a_waiting_change_is_told_once_by_day_and_again_after_a_week(desktop):
     desktop.world.wait(hours=18)
     desktop.queue("Always answer in metric units.")
-    text = "1 change waits for your yes or no. See it with: repaso review"
+    text = "1 change waits for your yes or no. See it with: repaso web"
     assert desktop.live(8 * 24) == {"06 08": text, "13 08": text}
 
 
@@ -62,7 +62,7 @@ def test_a_second_change_waits_for_the_next_day_and_a_group_counts_as_one(deskto
     desktop.queue("Always answer in metric units.")
     assert list(desktop.live(2)) == ["05 09"]
     desktop.queue("Never use emoji with me.", "I prefer short paragraphs.", group="style")
-    assert desktop.live(48) == {"06 08": "2 changes wait for your yes or no. See them with: repaso review"}
+    assert desktop.live(48) == {"06 08": "2 changes wait for your yes or no. See them with: repaso web"}
 
 
 def test_failing_is_told_once_it_has_lasted_and_before_the_queue(desktop):

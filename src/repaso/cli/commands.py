@@ -24,6 +24,7 @@ from repaso.cli import (
     start,
     sync,
     upkeep,
+    web,
 )
 
 app = typer.Typer(
@@ -37,7 +38,7 @@ app = typer.Typer(
 # A query may open with a dash, as in "-rf" or "--force push".
 _ANY_TEXT = {"ignore_unknown_options": True, "help_option_names": ["--help"]}
 _GROUPS = {
-    "Every week": (cycles.run, review.review, log.log, cycles.undo, forget.forget, reports.status, sync.sync),
+    "Every week": (cycles.run, review.review, web.web, log.log, cycles.undo, forget.forget, reports.status, sync.sync),
     "Decide by id": (cycles.approve, cycles.reject, cycles.apply),
     "For your agents": (connect.connect, connect.disconnect, adopt.adopt, start.wake, recall.recall, recall.mcp),
     "Look closer": (search.search, reports.why, reports.stats, conversations.messages, conversations.ingest),

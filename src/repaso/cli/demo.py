@@ -42,6 +42,7 @@ def demo(
     command = f"env -i HOME={shlex.quote(str(home))} {kept} {shlex.quote(sys.executable)} -m repaso"
     say(f"The memory is in {home / 'agent-memory'}. To decide on what waits, or to try log, why and undo:")
     say((f"  {command} review", "bold"))
+    say("With web in place of review, it prints the address of a page for your browser.")
 
 
 def _live(home: Path, ws: "Workspace") -> None:

@@ -12,7 +12,7 @@ from repaso.files import tidy_path
 
 # At Python's 700, collecting garbage takes a tenth of a command's time. Those that stay for days keep small instead.
 OBJECTS_BETWEEN_COLLECTIONS = 50_000
-RESIDENT = (["daemon"], ["mcp"])
+RESIDENT = (["daemon"], ["mcp"], ["web"])
 
 
 def run_command() -> None:

@@ -3,19 +3,25 @@
 Only `review` speaks the person's language. The other commands are in English throughout, their items too.
 """
 
-import re
-from collections import Counter
-from difflib import SequenceMatcher
 from typing import Any
 
 from repaso.cli.terminal import COLOURS, Part, field, say
 from repaso.clock import Clock
 from repaso.files import tidy_path
 from repaso.language import speaking, t, translated
-from repaso.memory.layout import Role
 from repaso.proposals.item import Record, Status
-from repaso.proposals.wording import bare, proposed_text, reason, shown_quote, shown_sources, verb, who_and_when
-from repaso.words import clip, count, squash
+from repaso.proposals.wording import (
+    bare,
+    changed_words,
+    proposed_text,
+    reason,
+    shown_quote,
+    shown_sources,
+    verb,
+    who_and_when,
+)
+from repaso.reports import log
+from repaso.words import clip, squash
 
 
 def as_json(record: Record) -> dict[str, Any]:
@@ -42,25 +48,9 @@ def as_json(record: Record) -> dict[str, Any]:
     }
 
 
-def is_routine(record: Record) -> bool:
-    retold = record.item.kind == "story" or record.role in (Role.DAY, Role.RELATIONSHIP)
-    return record.status is Status.APPLIED and (retold or record.item.bookkeeping)
-
-
+@speaking("en")
 def tally(records: list[Record]) -> str:
-    def label(record: Record) -> tuple[str, str]:
-        if not is_routine(record):
-            return ("known already",) * 2 if record.known else (str(record.status),) * 2
-        if record.item.action == "merge":
-            return "file received", "files received"
-        if record.item.bookkeeping and record.item.action == "archive":
-            return "archived", "archived"
-        if record.item.bookkeeping or record.role is Role.RELATIONSHIP:
-            return "chore", ""
-        return ("journal entry", "journal entries") if record.role is Role.DAY else ("story sentence", "")
-
-    counts = Counter(map(label, sorted(records, key=is_routine)))
-    return ", ".join(count(number, *names) for names, number in counts.items()) or "nothing to change"
+    return log.tally(records)
 
 
 @speaking("en")
@@ -109,11 +99,8 @@ def _show_sources(record: Record, clock: Clock, with_ids: bool = False) -> None:
 
 def _marked(current: str, proposed: str) -> tuple[list[Part], list[Part]]:
     """Both texts in colour, with the words that differ standing out."""
-    before, after = (re.findall(r"\w+|\W", text) for text in (current, proposed))
-    old: list[Part] = []
-    new: list[Part] = []
-    for tag, start, end, new_start, new_end in SequenceMatcher(None, before, after).get_opcodes():
-        emphasis = " bold underline" * (tag != "equal" and bool(before and after))
-        old += [("".join(before[start:end]), "red" + emphasis)] * (start < end)
-        new += [("".join(after[new_start:new_end]), "green" + emphasis)] * (new_start < new_end)
-    return old, new
+    old, new = (
+        [(text, colour + " bold underline" * differs) for text, differs in pieces]
+        for pieces, colour in zip(changed_words(current, proposed), ("red", "green"), strict=True)
+    )
+    return [*old], [*new]

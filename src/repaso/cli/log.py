@@ -1,6 +1,5 @@
 """`repaso log`: the cycles, and what each really changed."""
 
-from itertools import groupby
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -42,8 +41,9 @@ def log(
 
 def show_cycles(ws: "Workspace", most: int | None) -> None:
     from repaso.cli.items import tally
+    from repaso.reports.log import folded
 
-    lines = _folded(ws) if most else [[cycle] for cycle in reversed(ws.log.select())]
+    lines = folded(ws) if most else [[cycle] for cycle in reversed(ws.log.select())]
     for cycles in lines[:most]:
         latest, records = cycles[0], [record for cycle in cycles for record in ws.ledger.of_cycle(cycle.id)]
         name = latest.id if len(cycles) == 1 else f"reflect, {len(cycles)} runs"
@@ -60,33 +60,17 @@ def show_cycles(ws: "Workspace", most: int | None) -> None:
         say("No cycle has had anything to do yet. To run one: repaso run weekly")
 
 
-def _folded(ws: "Workspace") -> list[list["Cycle"]]:
-    """A day's routine reflect runs share a line. One that failed or waits is not routine."""
-    lines = []
-    for _, cycles in groupby(reversed(ws.log.select()), key=lambda cycle: ws.clock.day(cycle.time)):
-        routine: list[Cycle] = []
-        for cycle in cycles:
-            line = routine if (cycle.kind, cycle.status) == ("reflect", "done") else []
-            if not line:
-                lines.append(line)
-            line.append(cycle)
-    return lines
-
-
 def _show_one(ws: "Workspace", id: str, as_json: bool) -> None:
     from repaso.cli import items
-    from repaso.proposals.diffs import unified
-    from repaso.proposals.history import net_steps
-    from repaso.state.forgotten import load_forgotten
+    from repaso.proposals.diffs import by_file
+    from repaso.reports.log import cost
 
     record = ws.ledger.get(id)
     cycle = ws.log.get((ws.history.last_write(id)[1] or record.cycle) if record else id)
     if cycle is None:
         raise UsageError(f"No cycle and no item has the id {id}. They are listed by: repaso log --all")
     records = [record] if record else ws.ledger.of_cycle(id)
-    diff = [line for step in net_steps(ws.history.steps(cycle.id, id if record else None)) for line in unified(step)]
-    # A hand, or Git, may have put forgotten text back into a file since.
-    diff = load_forgotten(ws.settings.paths.state).mask("\n".join(diff)).splitlines()
+    diff = [line for lines in by_file(ws, cycle.id, id if record else None).values() for line in lines]
     if as_json:
         print_json({"cycles": [_as_json(cycle, records, ws) | {"diff": "\n".join(diff)}]})
         return
@@ -95,8 +79,8 @@ def _show_one(ws: "Workspace", id: str, as_json: bool) -> None:
     )
     if cycle.problem:
         say((cycle.problem, "red"))
-    if (spent := _spent(cycle, ws))["requests"]:
-        say(f"{count(spent['requests'], 'request')}, {spent['characters']:,} characters, ${spent['dollars']:.2f}")
+    if (spent := cost(cycle, ws)).requests:
+        say(f"{count(spent.requests, 'request')}, {spent.characters:,} characters, ${spent.dollars:.2f}")
     for shown in records:
         items.show_fully(shown, ws.clock) if record else items.show_briefly(shown)
     for line in diff:
@@ -106,12 +90,7 @@ def _show_one(ws: "Workspace", id: str, as_json: bool) -> None:
 
 def _as_json(cycle: "Cycle", records: list["Record"], ws: "Workspace") -> dict[str, Any]:
     from repaso.cli import items
+    from repaso.reports.log import cost
 
     head = {name: getattr(cycle, name) for name in ("id", "kind", "status", "time", "problem")}
-    return head | _spent(cycle, ws) | {"items": [items.as_json(record) for record in records]}
-
-
-def _spent(cycle: "Cycle", ws: "Workspace") -> dict[str, Any]:
-    query = """SELECT count(*) AS requests, coalesce(sum(characters), 0) AS characters, total(dollars) AS dollars
-               FROM calls WHERE cycle = ?"""
-    return dict(ws.db.execute(query, (cycle.id,)).fetchone())
+    return head | cost(cycle, ws)._asdict() | {"items": [items.as_json(record) for record in records]}

@@ -4,7 +4,7 @@ import json
 from typing import Any
 
 from repaso.cli import items
-from repaso.cli.items import is_routine, tally
+from repaso.cli.items import tally
 from repaso.cli.terminal import complain, field, note, say
 from repaso.files import tidy_path
 from repaso.language import figure, speaking, t, tn
@@ -12,6 +12,7 @@ from repaso.models.backend import Backend
 from repaso.models.client import Estimate
 from repaso.proposals.item import Status, units
 from repaso.proposals.workspace import Workspace
+from repaso.reports.log import is_routine
 from repaso.runner import Outcome
 from repaso.settings import Settings
 from repaso.words import count

@@ -52,8 +52,8 @@ class Notices:
                 told |= self._tell(text, failing, now)
             elif set(changes) - told.keys():
                 text = tn(
-                    "{n} change waits for your yes or no. See it with: repaso review",
-                    "{n} changes wait for your yes or no. See them with: repaso review",
+                    "{n} change waits for your yes or no. See it with: repaso web",
+                    "{n} changes wait for your yes or no. See them with: repaso web",
                     len(changes),
                 )
                 told |= self._tell(text, changes, now)

@@ -86,7 +86,7 @@ def told(record: Record) -> str:
     """What became of an item."""
     name, verdict = f"{record.id} ({clip(record.path, 200)})", clip(record.verdict, 500)
     if record.status is Status.QUEUED:
-        return f"Queued {name}. It is not in effect. Tell the person: they decide, with `repaso review` in a terminal."
+        return f"Queued {name}. It is not in effect. Tell the person: they decide, by `repaso web` or `repaso review`."
     if record.status is Status.DEFERRED:
         return f"Accepted {name}. The next run will write it."
     return f"{record.status.capitalize()} {name}. {verdict}".rstrip()
@@ -98,7 +98,7 @@ def pending(ws: Workspace, page: int = 1) -> str:
         return "Nothing waits for the person."
     opening = (
         f"Waiting for the person: {count(len(waiting), 'change')}, not in effect. Show them together. Only the person "
-        f"decides: by running `repaso review` in their own terminal, or by ticking the boxes in "
+        f"decides: by running `repaso web` or `repaso review` in their own terminal, or by ticking the boxes in "
         f"{tidy_path(ws.store.root / LATEST)}. Do neither for them."
     )
     shown = ["\nTogether with that: ".join(_side_by_side(record, ws) for record in unit) for unit in waiting]

@@ -82,8 +82,12 @@ def is_rule(text: str) -> bool:
     return has_type(text, "rule") or has_type(text, "feedback")
 
 
+def is_pinned(text: str) -> bool:
+    return any(map(is_set, values_of(text, "pinned")))
+
+
 def marks_itself_profile(text: str) -> bool:
-    return has_type(text, "user") or any(map(is_set, values_of(text, "pinned")))
+    return has_type(text, "user") or is_pinned(text)
 
 
 def day_of(path: str) -> date | None:

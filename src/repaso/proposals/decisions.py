@@ -72,9 +72,9 @@ def reject(ws: Workspace, ids: Sequence[str]) -> Cycle:
     return cycle
 
 
-def order(ws: Workspace, kind: str, item: Item) -> Cycle:
-    """A change that the person typed as a command, which is its own evidence."""
-    record = Record(item, Status.DEFERRED, basis=Basis.TOLD, text=item.proposed)
+def order(ws: Workspace, kind: str, item: Item, approved: bool = False) -> Cycle:
+    """A change that the person asked for outright, which is its own evidence. `approved` makes it their yes too."""
+    record = Record(item, Status.DEFERRED, basis=Basis.TOLD, text=item.proposed, approved=approved)
     record.amend(path=ws.store.locate(item.path))
     record.role = ws.store.role(record.path)
     try:
@@ -92,9 +92,8 @@ def undo(ws: Workspace, id: str) -> Cycle:
     if cycle := ws.log.get(id):
         if cycle.kind == "forget":
             raise RepasoError(f"{id} cannot be undone: what is forgotten is gone for good.")
-        then = [record for record in ws.ledger.of_cycle(id) if record.status in (Status.APPLIED, Status.UNDONE)]
-        records = [record for record in then if (now := ws.ledger.get(record.id)) and now.status is record.status]
-        if not records:
+        if not (records := ws.ledger.left_to_undo(id)):
+            then = [record for record in ws.ledger.of_cycle(id) if record.status in (Status.APPLIED, Status.UNDONE)]
             is_forgotten = any((now := ws.ledger.get(one.id)) and now.verdict == VERDICT for one in then)
             why = "you had its text forgotten" if is_forgotten else "it is undone already"
             raise RepasoError(f"{id} has nothing to undo: {why if then else 'it changed no file'}.")

@@ -64,7 +64,7 @@ class Item(Struct, frozen=True, omit_defaults=True):
     observed: bool = False
     question: str = ""  # Why only the person can settle it.
     title: str = ""  # Of the file, if it has to be made.
-    fields: dict[str, str | int] = {}  # Frontmatter: of a new file, or to stamp.
+    fields: dict[str, str | int | bool] = {}  # Frontmatter: of a new file, or to stamp.
     placement: dict[str, str] = {}  # For "arrange": the index that is to list each note.
     kind: str = ""  # Of a journal entry; or story, repeat, done, contradiction or typed.
     project: str = ""

@@ -98,6 +98,11 @@ class Ledger:
             record.settle(Status(status), verdict)
         return records
 
+    def left_to_undo(self, cycle: str) -> list[Record]:
+        """What the cycle applied or undid, and has stayed so."""
+        then = (record for record in self.of_cycle(cycle) if record.status in (Status.APPLIED, Status.UNDONE))
+        return [record for record in then if (now := self.get(record.id)) and now.status is record.status]
+
     def unit_of(self, record: Record) -> list[Record]:
         """The record with the rest of its group."""
         if not record.item.group:

@@ -104,7 +104,7 @@ def render(week: Week, clock: Clock) -> str:
 def _how_to_decide() -> str:
     return t(
         "Put an x in one box and save; repaso acts on it at its next run, or within a minute if its daemon is running. "
-        "Or decide in a terminal with `repaso review`. Nothing else that you change in this file is applied."
+        "Or decide with `repaso web` or `repaso review`. Nothing else that you change in this file is applied."
     )
 
 

@@ -190,7 +190,7 @@ def _holds(record: Record, text: str | None, plain: Callable[[], str]) -> bool:
         return text is None
     if record.item.kind == NEW_RECORD:
         return text is not None
-    if record.item.bookkeeping or record.role is Role.REWRITTEN:
+    if record.item.bookkeeping or record.item.action in ("stamp", "restore") or record.role is Role.REWRITTEN:
         return True
     if record.item.action == "remove":
         return squash(without_links(record.item.current)) not in plain() or not record.lost

@@ -1,7 +1,8 @@
-"""How an item is put to the person, the same in the proposal file and on the terminal."""
+"""How an item is put to the person, the same in the proposal file, on the terminal and in the browser."""
 
 import re
 from datetime import date
+from difflib import SequenceMatcher
 
 from repaso.agents import AGENTS
 from repaso.clock import Clock
@@ -13,8 +14,12 @@ from repaso.memory.markdown import without_bullet
 from repaso.proposals.item import Record, Source
 from repaso.words import clip
 
+Pieces = list[tuple[str, bool]]  # A text in parts, each with whether it stands out.
+
 
 def verb(record: Record) -> str:
+    if record.item.action == "stamp" and "pinned" in record.item.fields:
+        return t("Pin") if record.item.fields["pinned"] else t("Unpin")
     return {
         "add": t("Add to"),
         "replace": t("Change"),
@@ -53,14 +58,38 @@ def proposed_text(record: Record) -> str:
     return bare(without_links(text) if record.item.kind == "story" or record.item.bookkeeping else text)
 
 
+def changed_words(current: str, proposed: str) -> tuple[Pieces, Pieces]:
+    """Both texts, with the words that differ standing out."""
+    before, after = (re.findall(r"\w+|\W", text) for text in (current, proposed))
+    old: Pieces = []
+    new: Pieces = []
+    for tag, start, end, new_start, new_end in SequenceMatcher(None, before, after).get_opcodes():
+        was, will_be = "".join(before[start:end]), "".join(after[new_start:new_end])
+        # The space between two changed words would cut one change in two.
+        is_gap = was == " " and start > 0 and end < len(before) and new_start > 0 and new_end < len(after)
+        differs = (tag != "equal" or is_gap) and bool(before and after)
+        for pieces, text in ((old, was), (new, will_be)):
+            if pieces and pieces[-1][1] == differs:
+                text = pieces.pop()[0] + text
+            pieces += [(text, differs)] * bool(text)
+    return old, new
+
+
+def short_date(day: date) -> str:
+    return f"{day.day} {month_name(day)[:3]} {day.year}"
+
+
+def agent_title(name: str) -> str:
+    only_read = {"chatgpt": "ChatGPT", "claude-ai": "Claude.ai", "cursor": "Cursor", "antigravity": "Antigravity"}
+    titles = {known: agent.title for known, agent in AGENTS.items()} | only_read | {"plain": t("a saved conversation")}
+    return titles.get(name, name)
+
+
 def who_and_when(source: Source, clock: Clock) -> tuple[str, str]:
     """("You said", "in Codex on 20 Dec 2026 (shop)")."""
     if source.file:
         return t("From"), tidy_path(source.file)
-    said = clock.local(source.time)
-    agents = {name: agent.title for name, agent in AGENTS.items()} | {"plain": t("a saved conversation")}
-    day = f"{said.day} {month_name(said)[:3]} {said.year}"
-    where = t("in {agent} on {day}", agent=agents.get(source.agent, source.agent), day=day)
+    where = t("in {agent} on {day}", agent=agent_title(source.agent), day=short_date(clock.day(source.time)))
     who = t("You said") if source.speaker == "human" else t("The assistant said")
     return who, where + f" ({source.project})" * bool(source.project)
 

@@ -190,8 +190,8 @@ def _notices(prepared: Prepared, today: date, once: Once, attended: bool) -> Ite
         yield Entry(
             f"- Changes that wait for the person: {prepared.queued}. At a natural pause, get them with repaso's "
             "`pending` tool or from proposals/latest.md, and show them together, current text beside proposed. "
-            "They are not in effect, and only the person decides: by running `repaso review` in a terminal, or by "
-            "ticking the boxes in that file.",
+            "They are not in effect, and only the person decides: by running `repaso web` (it opens their browser) "
+            "or `repaso review` in their own terminal, or by ticking the boxes in that file.",
             rank=NOTICE,
             once=key,
         )

@@ -63,18 +63,18 @@ def adopt(ws: Workspace, stores: list[Adopted]) -> list[Adopted]:
 
 
 def approve(session: Session, ids: Sequence[str], edits: Mapping[str, str] | None = None) -> None:
-    _insist_on(decisions.approve(session.ws, ids, edits), session)
+    insist_on(decisions.approve(session.ws, ids, edits), session)
 
 
 def reject(session: Session, ids: Sequence[str]) -> None:
-    _insist_on(decisions.reject(session.ws, ids), session)
+    insist_on(decisions.reject(session.ws, ids), session)
 
 
 def undo(session: Session, id: str) -> None:
-    _insist_on(decisions.undo(session.ws, id), session)
+    insist_on(decisions.undo(session.ws, id), session)
 
 
-def _insist_on(cycle: Cycle, session: Session) -> None:
+def insist_on(cycle: Cycle, session: Session) -> None:
     """An item that no longer fits is an ordinary outcome of a run, and a failure when the person named it."""
     session.finish(cycle)
     for record in session.ws.ledger.of_cycle(cycle.id):

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
 from pathlib import Path, PurePosixPath
-from typing import ClassVar, NamedTuple
+from typing import ClassVar, Literal, NamedTuple
 
 from repaso.memory.layout import INSTRUCTIONS, POINTERS, TITLES, WORKING, Role
 from repaso.places import read_text
@@ -29,6 +29,15 @@ class Listed(NamedTuple):
     summary: str
     link: str  # A Markdown link to it.
     name: str  # From its frontmatter.
+
+
+class Load(NamedTuple):
+    """How much of a file an agent would have to load at its start, and how much it does."""
+
+    agent: str
+    size: int
+    limit: int
+    unit: Literal["lines", "characters", "bytes"]
 
 
 class Layout:
@@ -166,9 +175,13 @@ class Layout:
 
     # Its conventions.
 
+    def loads(self, path: str, text: str) -> list[Load]:
+        return []
+
     def overflow(self, path: str, text: str) -> tuple[int, int]:
         """The (lines, characters) past what an agent loads of this file at its start."""
-        return 0, 0
+        past = {load.unit: max(load.size - load.limit, 0) for load in self.loads(path, text)}
+        return past.pop("lines", 0), max(past.values(), default=0)
 
     def objection(self, path: str, before: str, after: str) -> str:
         """Why the file may not be changed so, if anything."""

@@ -31,7 +31,7 @@ from repaso.memory.layout import (
     Role,
     day_of,
 )
-from repaso.memory.layouts.base import Layout, Listed, NewFile, is_dated
+from repaso.memory.layouts.base import Layout, Listed, Load, NewFile, is_dated
 from repaso.memory.layouts.own import FILES
 from repaso.memory.layouts.signs import is_built
 from repaso.words import clip
@@ -118,8 +118,8 @@ class Buddy(Layout):
         is_loose = posixpath.dirname(live) == BRAIN and posixpath.basename(live) not in FILES
         return self.places[NOTES] + posixpath.basename(live) if is_loose else live
 
-    def overflow(self, path: str, text: str) -> tuple[int, int]:
-        return 0, max(len(text.encode(errors="replace")) - INSTRUCTION_BYTES, 0) * (path == self.working)
+    def loads(self, path: str, text: str) -> list[Load]:
+        return [Load("codex", len(text.encode(errors="replace")), INSTRUCTION_BYTES, "bytes")] * (path == self.working)
 
     def with_frontmatter(self, text: str, new: NewFile) -> str:
         today = str(new.today)

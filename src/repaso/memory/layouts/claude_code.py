@@ -10,7 +10,7 @@ from pathlib import Path, PurePosixPath
 from repaso.memory.entries import without_comments
 from repaso.memory.header import body_of, newline_of, split_header, values_of
 from repaso.memory.layout import WORKING, Role
-from repaso.memory.layouts.base import Layout, Listed, NewFile, units
+from repaso.memory.layouts.base import Layout, Listed, Load, NewFile, units
 from repaso.memory.layouts.signs import has_any, is_built
 from repaso.places import expanded, read_text
 from repaso.words import clip
@@ -87,9 +87,14 @@ class ClaudeCode(Layout):
         is_named_so = self.role(path) is Role.NOTE and PurePosixPath(path).name.lower().startswith("user_")
         return super().is_profile(path) or (is_named_so and not values_of(read_text(Path(path)), "type"))
 
-    def overflow(self, path: str, text: str) -> tuple[int, int]:
-        loaded = without_comments(body_of(text)).strip() if path == self.working else ""
-        return max(loaded.count("\n") + 1 - INDEX_LINES, 0), max(units(loaded) - INDEX_CHARACTERS, 0)
+    def loads(self, path: str, text: str) -> list[Load]:
+        if path != self.working:
+            return []
+        loaded = without_comments(body_of(text)).strip()
+        return [
+            Load("claude-code", loaded.count("\n") + 1, INDEX_LINES, "lines"),
+            Load("claude-code", units(loaded), INDEX_CHARACTERS, "characters"),
+        ]
 
     def default_title(self, path: str) -> str:
         file = PurePosixPath(path)

@@ -7,7 +7,7 @@ from typing import ClassVar
 
 from repaso.memory.header import set_fields
 from repaso.memory.layout import CARDS, JOURNAL, NOTES, SKILLS, STARTER_FILES, TOOLS, TOPICS, USER, WORKING, Role
-from repaso.memory.layouts.base import Layout, NewFile, Span, is_dated, units
+from repaso.memory.layouts.base import Layout, Load, NewFile, Span, is_dated, units
 from repaso.memory.layouts.own import FILES
 from repaso.memory.layouts.signs import has_any, is_built
 from repaso.places import expanded, read_text
@@ -80,12 +80,12 @@ class OpenClaw(Layout):
     def _before_archive(self, name: str) -> str:
         return re.sub("^(memory/)?archive/", r"\1", name)
 
-    def overflow(self, path: str, text: str) -> tuple[int, int]:
+    def loads(self, path: str, text: str) -> list[Load]:
         if (name := self.inside(path)) not in STARTER_FILES:
-            return 0, 0
+            return []
         others = sum(min(units(read_text(self.root / file)), FILE_CHARACTERS) for file in STARTER_FILES if file != name)
         limit = min(USER_CHARACTERS if name == USER else FILE_CHARACTERS, ALL_CHARACTERS - others)
-        return 0, max(units(text) - limit, 0)
+        return [Load("openclaw", units(text), limit, "characters")]
 
     def objection(self, path: str, before: str, after: str) -> str:
         if _out_of_shape(after) > _out_of_shape(before):

@@ -17,7 +17,7 @@ from repaso.memory.layout import (
     day_of,
     marks_itself_profile,
 )
-from repaso.memory.layouts.base import Layout, NewFile, units
+from repaso.memory.layouts.base import Layout, Load, NewFile, units
 
 FILES = {
     **dict.fromkeys((name.lower() for name in PROFILE), Role.PROFILE),
@@ -46,12 +46,12 @@ class Own(Layout):
             return Role.INDEX
         return Role.DAY if role is Role.STORY and day_of(file) else role
 
-    def overflow(self, path: str, text: str) -> tuple[int, int]:
+    def loads(self, path: str, text: str) -> list[Load]:
         # Claude Code stops MEMORY.md at 200 lines or 25,000 characters, and OpenClaw any file at 20,000.
         if (role := self.role(path)) not in (Role.WORKING, Role.PROFILE, Role.TOOLS):
-            return 0, 0
-        lines = text.rstrip().count("\n") + 1
-        return max(lines - 200, 0) if role is Role.WORKING else 0, max(units(text) - 20_000, 0)
+            return []
+        lines = Load("claude-code", text.rstrip().count("\n") + 1, 200, "lines")
+        return [Load("openclaw", units(text), 20_000, "characters")] + [lines] * (role is Role.WORKING)
 
     def with_frontmatter(self, text: str, new: NewFile) -> str:
         if (role := self.role(new.path)) not in TOPICS or marks_itself_profile(text):

@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 
 from repaso.memory.layout import Role
-from repaso.memory.layouts.base import Layout
+from repaso.memory.layouts.base import Layout, Load
 from repaso.memory.layouts.signs import has_any, has_code, is_built, is_mostly_notes
 from repaso.memory.wiki.instructions import NAMES, SHARED_NAME, instruction_files
 from repaso.memory.wiki.listing import INDEXES
@@ -89,9 +89,9 @@ class Project(Layout):
         is_for_records = folder == self.records or (folder != str(self.root) and names_records(Path(folder).name))
         return self.new_record if is_new and is_for_records else path
 
-    def overflow(self, path: str, text: str) -> tuple[int, int]:
+    def loads(self, path: str, text: str) -> list[Load]:
         is_read_by_codex = path == os.path.realpath(self.root / SHARED_NAME)
-        return 0, max(len(text.encode(errors="replace")) - CODEX_BYTES, 0) * is_read_by_codex
+        return [Load("codex", len(text.encode(errors="replace")), CODEX_BYTES, "bytes")] * is_read_by_codex
 
     def objection(self, path: str, before: str, after: str) -> str:
         is_settled = self.role(path) is Role.DECISION and not is_unsettled(before)

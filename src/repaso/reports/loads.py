@@ -1,0 +1,33 @@
+"""What each agent loads as it starts, against the most that it takes."""
+
+from repaso.agents import AGENTS
+from repaso.memory.draft import Draft
+from repaso.memory.layout import Role
+from repaso.memory.layouts.base import Load
+from repaso.proposals.workspace import Workspace
+from repaso.recall.briefing import size
+from repaso.recall.hook import HOOK_BYTES
+from repaso.recall.wake import Start, wake
+
+_LOADED = (Role.WORKING, Role.PROFILE, Role.TOOLS, Role.DIGEST, Role.GUIDE)
+
+
+def loads(ws: Workspace) -> dict[str, list[tuple[str, Load]]]:
+    """For each agent in use: its start hook's text, which has no path, and each store's file nearest to its limit."""
+    draft, places = Draft(ws.store), ws.settings.places
+    texts = {path: draft.text(path) for path in draft.paths(_LOADED)}
+    files = [(path, load) for path, text in texts.items() for load in ws.store.layout(path).loads(path, text)]
+    files.sort(key=lambda file: share(file[1]))
+    fullest = {(load.agent, ws.store.layout(path)): (path, load) for path, load in files}
+    heard = {agent for (agent,) in ws.db.execute("SELECT DISTINCT agent FROM messages")}
+    found = {}
+    for agent in (name for name in AGENTS if name in heard or AGENTS[name].is_installed()):
+        # The state folder stands for a start outside any project.
+        briefing = wake(places, Start(places.state, agent, preview=True), ws.clock.now())
+        its_files = [file for file in reversed(fullest.values()) if file[1].agent == agent]
+        found[agent] = [("", Load(agent, size(briefing), HOOK_BYTES, "bytes")), *its_files]
+    return found
+
+
+def share(load: Load) -> float:
+    return load.size / max(load.limit, 1)

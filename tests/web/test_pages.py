@@ -1,0 +1,185 @@
+"""What each page shows and its buttons do, without a browser."""
+
+import os
+import re
+
+import pytest
+from world import add, archive
+
+from repaso.state.lock import hold
+from repaso.web.plots import plot
+
+NOTE = "notes/backups.md"
+
+
+def words(page):
+    return " ".join(re.sub(r"<[^>]*>", " ", page.partition("<main")[2]).split())
+
+
+@pytest.fixture
+def learned(world):
+    return world.apply(add(NOTE, "- Backups run on Fridays.", world.say("Mind that backups run on Fridays.")))[0]
+
+
+def test_a_new_home_has_every_page_and_is_left_as_it_is(world, site):
+    shown = {
+        "/": "No cycle has run",
+        "/log": "Nothing has happened",
+        "/memory": "Nothing is here",
+        "/health": "nothing to count",
+    }
+    assert [path for path, text in shown.items() if text not in site.get(path)] == []
+    assert "Nothing found." in site.get("/memory/search", q="anything")
+    for path in ("/log/cycle", "/conversation", "/memory/note", "/nowhere"):
+        assert "There is nothing here" in site.get(path, 404, id="x", message="x", path="notes/x.md")
+    assert not world.memory.exists()
+
+
+def test_a_change_has_its_words_marked_and_its_quote_in_its_conversation(site, waiting):
+    page = site.get("/", page="-3", at="x")
+    assert "Lives in <del>Lugo</del>." in page and "Lives in <ins>Vigo</ins>." in page
+    assert "Not there. <mark>I live in Vigo now</mark>, by the port." in page
+    assert "Where shall I send it?" in page and "Where shall I send it?" in site.follow(page, "Open the conversation")
+
+
+def test_a_conversation_that_was_excluded_since_is_not_shown(world, site):
+    said = world.say("I prefer metric units, and sardines.", project="secret")
+    world.apply(add("USER.md", "Prefers metric units.", said | {"quote": "I prefer metric units"}))
+    assert "sardines" in site.get("/")
+    world.settings["conversations"] = {"exclude_projects": ["/projects/secret"]}
+    assert "sardines" not in site.get("/")
+    site.get("/conversation", 404, message=said["message"])
+
+
+def test_an_answer_to_a_change_that_was_decided_meanwhile_is_not_used(world, site, waiting):
+    page = site.get("/")
+    world.reject(waiting[0].id)
+    assert "your answer was not used" in site.press(page, "/approve") and "Lugo" in world.read("USER.md")
+
+
+def test_a_change_that_no_longer_fits_says_so(world, site, waiting):
+    world.write("USER.md", "- Lives at sea.\n")
+    assert "no longer fits" in site.press(site.get("/"), "/approve") and world.read("USER.md") == "- Lives at sea.\n"
+
+
+def test_a_no_can_be_taken_back(world, site, waiting):
+    site.press(site.press(site.get("/"), "/reject"), "/approve")
+    assert "Vigo" in world.read("USER.md")
+
+
+def test_a_wording_that_cannot_be_used_is_kept_in_its_box(world, site, waiting):
+    page = site.press(site.get("/"), "/approve", **{f"text-{waiting[0].id}": "Lives <!-- here -->"})
+    assert "cannot be used" in page and "Lives &lt;!-- here --&gt;</textarea>" in page and len(world.queue()) == 3
+
+
+def test_while_a_run_is_active_pages_are_shown_and_an_answer_waits(world, site, waiting, home):
+    with hold(home / ".local/share/repaso"):
+        assert "Another repaso run is active" in site.press(site.get("/"), "/approve")
+    assert len(world.queue()) == 3
+
+
+def test_a_state_folder_that_cannot_be_used_gets_a_page_that_says_so(site, home):
+    (home / ".local").write_text("In the way.")
+    assert "This page cannot be shown" in site.get("/", 500)
+
+
+def test_the_log_has_each_cycle_with_its_diff_cost_and_undo(world, model, site, learned):
+    with world.workspace() as ws:
+        ws.db.execute("UPDATE calls SET dollars = 0.25")
+    log = site.get("/log")
+    assert "Monday, 5 January 2026" in log and "1 applied" in log and "1 request · $0.25" in log
+    assert "<ins>+- Backups run on Fridays.</ins>" in site.follow(log, "Diff")
+    undone = site.press(log, "/undo")
+    assert not world.read(NOTE)
+    site.press(undone, "/undo")
+    assert "Fridays" in world.read(NOTE)
+
+
+def test_a_note_has_its_links_and_says_why_a_line_is_there(world, site, learned):
+    world.write(NOTE, world.read(NOTE) + "- By hand: see [[disks]] and [gone](gone.md).\n")
+    world.write("notes/disks.md", "# Disks\n\nTwo of them.\n")
+    page = site.get("/memory/note", path=NOTE)
+    assert "Two of them." in (disks := site.follow(page, "disks")) and "Linked from Backups" in words(disks)
+    assert "and gone." in page
+    first = site.follow(page, "Why?")
+    assert "<mark>Mind that backups run on Fridays.</mark>" in first
+    assert "No cycle wrote this line" in site.follow(first, "Why?")
+    assert "<mark>Fridays</mark>" in site.get("/memory/search", q="friday", **{"in": "memory"})
+
+
+def test_a_pin_protects_the_note_is_logged_and_can_be_undone(world, site, learned):
+    before = world.files()
+    page = site.press(site.get("/memory/note", path=NOTE), "/pin")
+    assert "\npinned: true\n" in world.read(NOTE) and "You pinned" in site.get("/log")
+    assert f"Pin {NOTE}" in world.read("proposals/latest.md") and not world.git("status", "--porcelain")
+    assert world.apply(add(NOTE, "Tapes go off site.", world.say("Tapes go off site.")))[0].status == "queued"
+    site.press(page, "/undo")
+    assert world.files() == before
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Bare.",
+        "\ufeff# Title\r\n\r\nText.\r\n",
+        "---\ntitle: a: b\n---\nText.\n",
+        "---\ntype: user\npinned: no\n---\nText.\n",
+    ],
+)
+def test_a_note_of_any_form_is_pinned_and_unpinned(world, site, text):
+    world.write(NOTE, text)
+    pinned = site.press(site.get("/memory/note", path=NOTE), "/pin")
+    assert "Unpin" in pinned and "Unpinned." in site.press(pinned, "/pin")
+    assert "pinned: false" in world.read(NOTE) and world.read(NOTE).endswith(text[-6:])
+
+
+def test_a_pin_that_cannot_be_taken_off_says_so(world, site):
+    world.write(NOTE, text := "---\nmetadata:\n  pinned: true\n---\nText.\n")
+    assert "by hand" in site.press(site.get("/memory/note", path=NOTE), "/pin") and world.read(NOTE) == text
+
+
+def test_a_note_comes_back_from_the_archive_and_that_can_be_undone(world, site, learned):
+    (put_away,) = world.apply(archive(NOTE, world.say("Forget about the backups, we no longer run them.")))
+    if put_away.status == "queued":
+        world.approve(put_away.id)
+    before, archived = world.files(), site.get("/memory/note", path=f"archive/{NOTE}")
+    world.wait(days=3)
+    page = site.press(archived, "/bring-back")
+    assert "last_accessed: 2026-01-08" in world.read(NOTE) and NOTE in world.read("MEMORY.md")
+    assert "Mind that backups" in site.follow(page, "Why?") and "You brought back" in site.get("/log")
+    assert "Undone." in site.press(page, "/undo") and world.files() == before
+    world.write(NOTE, "A new one.\n")
+    assert "is there already" in site.press(archived, "/bring-back") and world.read(NOTE) == "A new one.\n"
+
+
+def test_health_has_the_figures_of_stats_and_each_agents_limit(world, site, learned, home):
+    (home / ".claude").mkdir()
+    world.write("MEMORY.md", "- A line.\n" * 150)
+    page = site.get("/health")
+    assert "<title>5 Jan 2026: 1</title>" in page
+    assert re.search(r"Claude Code Briefing at the start [\d,]+ of 9,500 bytes MEMORY.md 150 of 200 lines", words(page))
+
+
+@pytest.mark.parametrize(
+    ("values", "whole", "top"), [([0], True, 2), ([3], True, 4), ([530, 9], True, 600), ([0.07], False, 0.08)]
+)
+def test_a_plots_scale_is_round_and_holds_its_bars(values, whole, top):
+    drawn = plot(values, whole=whole)
+    assert drawn.top == pytest.approx(top) and drawn.bars[0].height == pytest.approx(100 * values[0] / top)
+
+
+def test_every_page_speaks_spanish(world, site):
+    os.environ["LANG"] = "es_ES.UTF-8"
+    world.say("Recuerda que las copias se hacen los viernes.")
+    world.say("A partir de ahora, usa unidades métricas.")
+    world.run("weekly")
+    review, log = site.get("/"), site.get("/log")
+    pages = [review, log, site.follow(review, "Abrir la conversación"), site.get("/health"), site.get("/memory")]
+    pages += [
+        site.follow(log, "Ciclo diario"),
+        site.get("/memory/search", q="métricas"),
+        site.press(review, "/approve"),
+    ]
+    for page in pages:
+        assert '<html lang="es">' in page
+        assert not re.findall(r"(?i)\b(?:the|it|is|in|to|you|your|and|of|why|not)\b", words(page))
