@@ -7,7 +7,7 @@ from repaso.memory.draft import Draft
 from repaso.memory.layout import WIKI, Role
 from repaso.proposals.workspace import Workspace
 from repaso.reports.notes import READABLE, note, screen
-from repaso.search.excerpts import excerpt
+from repaso.search.excerpts import highlighted
 from repaso.search.finder import Area, Finder
 from repaso.web.pages.paging import paged
 
@@ -42,5 +42,5 @@ def search(ws: Workspace, query: Mapping[str, str]) -> dict[str, Any]:
     text, finder = query.get("q", "").strip(), Finder(ws.db, ws.settings, ws.clock)
     within = next((area for area in get_args(Area) if area == query.get("in")), None)
     found = finder.search(text, HITS, within=within) if text else []
-    hits = [(hit, excerpt(hit.text, text, EXCERPT_CHARACTERS)) for hit in found]
+    hits = [(hit, highlighted(hit.text, text, EXCERPT_CHARACTERS)) for hit in found]
     return {"text": text, "within": within, "hits": hits, "warnings": finder.warnings, "root": f"{ws.store.root}/"}
