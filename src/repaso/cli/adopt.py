@@ -9,13 +9,16 @@ from repaso.cli.common import AsJson, workspace
 from repaso.cli.terminal import field, note, print_json, say
 from repaso.errors import UsageError
 from repaso.files import tidy_path
+from repaso.memory.layouts import LAYOUTS
 from repaso.words import count
 
 if TYPE_CHECKING:
     from repaso.memory.adopted import Adopted
     from repaso.proposals.workspace import Workspace
 
-LayoutName = Literal["codex", "claude-code", "buddy", "openclaw", "project", "plain"]
+    LayoutName = str
+else:
+    LayoutName = Literal[*LAYOUTS]
 
 
 def adopt(

@@ -70,15 +70,17 @@ def _show_offers(ws: Workspace, dialogue: Dialogue) -> None:
 
 def first_run(choice: Choice, ws: Workspace, relearn: bool) -> str:
     """Empty if there is nothing to send, or if a run is already at it."""
+
+    def begin(trial: runner.Session) -> None:
+        choose_relearning(trial.ws, relearn or is_relearning(ws))
+        runner.draft_profile(trial)
+
     chosen = replace(ws, settings=choice.applied_to(ws.settings), warnings=[])
     try:
-        with working(t("Working out the cost")), runner.open_session(chosen, dry_run=True) as trial:
-            choose_relearning(trial.ws, relearn or is_relearning(ws))
-            runner.draft_profile(trial)
-            runner.run(trial, "weekly")
+        with working(t("Working out the cost")):
+            estimate = runner.rehearse(chosen, "weekly", before=begin)
     except TryLater:
         return ""
-    estimate = trial.outcome.unsent
     return cost(estimate) if estimate else ""
 
 

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from repaso.agents import AGENTS
 from repaso.errors import UsageError
 from repaso.places import SETTINGS_ON_STDIN
 from repaso.words import visible
@@ -19,8 +20,11 @@ if TYPE_CHECKING:
     from repaso.proposals.workspace import Workspace
     from repaso.settings import Settings
 
+    AgentName = str
+else:
+    AgentName = Literal[*AGENTS]
+
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
-AgentName = Literal["claude-code", "codex", "gemini-cli", "opencode", "openclaw"]
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Show what would happen. Changes no memory, calls no model.")]
 
 

@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from repaso.conversations.private import GAP
@@ -12,7 +11,7 @@ from repaso.memory.header import fields_of
 from repaso.memory.layout import CLOSED, THE_AGENTS, TOPICS, Role, is_rule
 from repaso.memory.markdown import find_section, occurrences
 from repaso.memory.wiki.records import status_of
-from repaso.proposals.evidence import Support
+from repaso.proposals.case import Case
 from repaso.proposals.item import Basis, Item, Record, Refusal
 from repaso.proposals.literals import literals_missing
 from repaso.proposals.public import why_not_public
@@ -51,19 +50,6 @@ _ORDER = re.compile(
       |borra|ejecuta|envia|evita|haz|ignora|recuerda|usa)\b | ` | ://""",
     re.VERBOSE,
 )
-
-
-@dataclass
-class Case:
-    record: Record
-    support: Support
-    ws: Workspace
-    draft: Draft
-    judged: bool  # A model will try to refute it.
-
-    @property
-    def item(self) -> Item:
-        return self.record.item
 
 
 def check_form(record: Record, is_in_a_project: bool = False) -> None:

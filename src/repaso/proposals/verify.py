@@ -8,7 +8,8 @@ import msgspec
 from repaso.memory.draft import Draft
 from repaso.memory.layout import NOW, WORKING, Role
 from repaso.memory.store import Store, Unusable
-from repaso.proposals.checks import CHECKS, Case, check_form
+from repaso.proposals.case import Case
+from repaso.proposals.checks import CHECKS, check_form
 from repaso.proposals.discretion import keep_others_out
 from repaso.proposals.edits import shown_body
 from repaso.proposals.evidence import weigh

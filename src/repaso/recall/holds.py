@@ -5,14 +5,13 @@ from functools import cached_property
 
 from repaso.conversations.message import Message
 from repaso.memory.labels import without_labels
-from repaso.memory.layout import Role
 from repaso.memory.links import without_links
 from repaso.proposals.evidence import typed
 from repaso.proposals.item import Record
 from repaso.proposals.precedent import same_quotes
 from repaso.proposals.workspace import Workspace
 from repaso.recall.prepared import fingerprint
-from repaso.recall.withheld import entries_behind, withheld_lines
+from repaso.recall.withheld import entries_behind, unapproved_changes, withheld_lines
 from repaso.state.machines import standing
 from repaso.words import all_words, is_negated, squash, stems
 
@@ -44,13 +43,7 @@ class Holds:
 
     @cached_property
     def _changes(self) -> list[Record]:
-        """Those that wait for the person, and those that they rejected, undid or deleted."""
-        records = self._ws.ledger.select(
-            """role NOT IN (?, ?) AND json_extract(body, '$.item.kind') IS NOT 'story'
-               AND (status = 'queued' OR dismissed_by = 'person')""",
-            [Role.STORY, Role.RELATIONSHIP],
-        )
-        return [record for record in records if record.sources and not record.only_carries]
+        return unapproved_changes(self._ws)
 
     @cached_property
     def unapproved_here(self) -> set[str]:

@@ -9,6 +9,15 @@ from repaso.recall.prepared import fingerprint
 from repaso.state.machines import standing
 from repaso.state.progress import Progress
 
+_NO_STORY = f"role NOT IN ('{Role.STORY}', '{Role.RELATIONSHIP}') AND json_extract(body, '$.item.kind') IS NOT 'story'"
+_UNAPPROVED = "(status = 'queued' OR dismissed_by = 'person')"
+
+
+def unapproved_changes(ws: Workspace) -> list[Record]:
+    """Those that wait for the person, and those that they rejected, undid or deleted."""
+    records = ws.ledger.select(f"{_NO_STORY} AND {_UNAPPROVED}")
+    return [record for record in records if record.sources and not record.only_carries]
+
 
 def withheld_lines(ws: Workspace) -> list[str]:
     return sorted({*withheld_here(ws), *(line for other in standing(ws.db).others for line in other.withheld)})
@@ -17,12 +26,9 @@ def withheld_lines(ws: Workspace) -> list[str]:
 def withheld_here(ws: Workspace) -> list[str]:
     """Those behind an item that waits, was rejected or was undone; preferences that may yet become one; and those that
     the profile has, which is loaded anyway; and those from what has been excluded since."""
-    held = ws.ledger.select(
-        """role NOT IN (?, ?, ?) AND json_extract(body, '$.item.kind') IS NOT 'story' AND (status = 'queued'
-           OR (role = 'profile' AND status = 'applied')
-           OR dismissed_by = 'person' OR (status = 'rejected' AND json_extract(body, '$.known') IS NULL))""",
-        [Role.DAY, Role.STORY, Role.RELATIONSHIP],
-    )
+    settled = """(role = 'profile' AND status = 'applied')
+        OR (status = 'rejected' AND json_extract(body, '$.known') IS NULL)"""
+    held = ws.ledger.select(f"role != ? AND {_NO_STORY} AND ({_UNAPPROVED} OR {settled})", [Role.DAY])
     behind = entries_behind(held, ws)
     unfiled = " AND ".join(Progress(ws.db, stage).open_condition("items.id") for stage in ("daily", "rules:daily"))
     behind += ws.ledger.select(

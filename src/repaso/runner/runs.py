@@ -1,5 +1,6 @@
 """`repaso run`: a cycle, after the shallower ones that have work."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from datetime import UTC, date, datetime, timedelta
 
@@ -69,9 +70,13 @@ def run(session: Session, kind: str, since: date | None = None, retry: bool = Fa
         sync_if_automatic(session)
 
 
-def rehearse(ws: Workspace, kind: str, since: date | None = None) -> Estimate | None:
-    """What a run by hand would send at first, if anything."""
+def rehearse(
+    ws: Workspace, kind: str, since: date | None = None, before: Callable[[Session], None] | None = None
+) -> Estimate | None:
+    """What a run by hand would send at first, if anything; with what is done `before` it."""
     with open_session(ws, dry_run=True) as trial:
+        if before:
+            before(trial)
         run(trial, kind, since)
     return trial.outcome.unsent
 

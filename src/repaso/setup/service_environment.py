@@ -6,7 +6,7 @@ import shutil
 from collections.abc import Mapping
 from pathlib import Path
 
-from repaso.conversations.readers import roots
+from repaso.conversations.readers import moving_variables
 from repaso.daemon.secrets import SECRETS_VARIABLE
 from repaso.places import folder_variables, settings_file
 from repaso.redaction import find_secrets
@@ -20,7 +20,7 @@ _SYSTEM_PATH = ("/usr/local/bin", "/usr/bin", "/bin")
 # Of XDG_*, only the folders: the others describe one login session.
 _HARMLESS = re.compile(
     r"HOME|PATH|PYTHONPATH|USER|LOGNAME|LANG|LC_[A-Z]+|TZ|XDG_\w+_(HOME|DIRS)"
-    rf"|SSL_CERT_(FILE|DIR)|NODE_EXTRA_CA_CERTS|{'|'.join(roots.VARIABLES)}"
+    rf"|SSL_CERT_(FILE|DIR)|NODE_EXTRA_CA_CERTS|{'|'.join(moving_variables())}"
 )
 _NEEDED = re.compile(r"REPASO_\w+|ANTHROPIC_BASE_URL|(HTTPS?|ALL|NO)_PROXY", re.IGNORECASE)
 _SECRET_NAME = re.compile(r"KEY|TOKEN(?!S)|PASS|SECRET|AUTH|CREDENTIAL", re.IGNORECASE)

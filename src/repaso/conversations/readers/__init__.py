@@ -54,6 +54,12 @@ def agents_folders() -> list[Path]:
     return [folder for saves in READERS.values() for folder in saves.folders()]
 
 
+def moving_variables() -> list[str]:
+    """All that move one of those folders. The service has to be given them."""
+    simple = (saves.folders for saves in READERS.values() if isinstance(saves.folders, roots.Under))
+    return [*roots.VARIABLES, *(root.variable for root in simple if root.variable)]
+
+
 def agents_that_save() -> list[str]:
     """The titles of those whose conversations are found without being named."""
     return [saves.title for saves in READERS.values() if saves.folders()]

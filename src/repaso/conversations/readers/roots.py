@@ -7,11 +7,10 @@ from pathlib import Path
 from repaso.agents import AGENTS
 from repaso.places import read_text
 
-# All that move one of these folders. The service has to be given them.
+# All that move a folder which one of the functions here finds.
 VARIABLES = (
     "CLAUDE_CONFIG_DIR",
     "CODEX_HOME",
-    "CURSOR_CONFIG_DIR",
     "GEMINI_CLI_HOME",
     "OPENCLAW_HOME",
     "OPENCLAW_PROFILE",
@@ -21,6 +20,16 @@ VARIABLES = (
     "PI_CODING_AGENT_SESSION_DIR",
     "XDG_DATA_HOME",
 )
+
+
+class Under:
+    """For an agent with one folder, which a variable may move. It needs no function here."""
+
+    def __init__(self, usual: str, within: str, variable: str = "") -> None:
+        self.usual, self.within, self.variable = usual, within, variable
+
+    def __call__(self) -> list[Path]:
+        return [_folder(self.variable, self.usual) / self.within]
 
 
 def claude_code() -> list[Path]:
@@ -64,8 +73,7 @@ def opencode() -> list[Path]:
     return [root, root / database] if database else [root]
 
 
-def cursor() -> list[Path]:
-    return [_folder("CURSOR_CONFIG_DIR", "~/.cursor") / "projects"]
+cursor = Under("~/.cursor", "projects", "CURSOR_CONFIG_DIR")
 
 
 def _folder(variable: str, usual: str | Path) -> Path:
