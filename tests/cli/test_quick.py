@@ -5,6 +5,7 @@ from contextlib import closing
 
 import pytest
 
+from repaso.conversations.sharing import FILES_WORTH_A_PROCESS
 from repaso.places import default_state
 from repaso.quick_settings import quick_settings
 from repaso.search.storage import index_file
@@ -32,3 +33,14 @@ def test_ingest_leaves_the_first_search_nothing_to_index(repaso):
     repaso("ingest")
     with closing(sqlite3.connect(index_file(default_state()))) as index:
         assert index.execute("SELECT count(*) FROM words WHERE words MATCH '5433'").fetchone() == (1,)
+
+
+def test_so_does_one_that_is_shared_among_processes(repaso):
+    for number in range(2 * FILES_WORTH_A_PROCESS):
+        repaso.hear(f"Loaf {number}.")
+    for number, file in enumerate(list((repaso.home / "chats").iterdir())):
+        (folder := file.with_name(str(number % 7))).mkdir(exist_ok=True)
+        file.rename(folder / file.name)
+    added = repaso.json("ingest")["messages"]
+    with closing(sqlite3.connect(index_file(default_state()))) as index:
+        assert index.execute("SELECT count(*) FROM words WHERE words MATCH 'loaf'").fetchone() == (added,) == (400,)
