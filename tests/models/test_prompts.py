@@ -34,6 +34,8 @@ def test_each_prompt_file_can_be_overridden_by_itself(theirs):
     assert build().instructions == "Notes for Ana.\nBe brief."
     (theirs / "shared/style.md").write_text("Sé breve.")
     assert build().instructions == "Notes for Ana.\nSé breve."
+    (theirs / "shared/style.md").write_text("Sé claro.")
+    assert build().instructions == "Notes for Ana.\nSé claro."
     (theirs / "shared/style.md").unlink()
     (theirs / "notes.md").write_text('\ufeffMine. {% include "shared/style.md" %}')
     assert build().instructions == "Mine. Be brief."

@@ -126,3 +126,10 @@ def test_a_memory_home_that_has_vanished_is_not_taken_for_deleted_notes(world, s
     world.memory.rename(world.home / "unmounted")
     with pytest.raises(RepasoError, match="is gone"):
         world.apply(add(NOTE, FACT, said))
+
+
+def test_git_that_goes_away_between_two_runs_of_one_process_is_named(world):
+    world.apply()
+    os.environ["PATH"] = str(world.home)
+    with pytest.raises(RepasoError, match="Install Git"):
+        world.apply(add(NOTE, FACT, world.say(FACT)))

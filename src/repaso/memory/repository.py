@@ -43,6 +43,7 @@ _ENVIRONMENT = {
     "GIT_LITERAL_PATHSPECS": "1",
 }
 _PATHS_PER_COMMAND = 500
+_NO_GIT = "repaso needs Git and did not find it on PATH. Install Git, then run again."
 
 
 class GitFailed(RepasoError):
@@ -151,19 +152,22 @@ class GitRepository(Repository):
         try:
             import git
         except ImportError:
-            raise RepasoError("repaso needs Git and did not find it on PATH. Install Git, then run again.") from None
+            raise RepasoError(_NO_GIT) from None
         variables = {**_ENVIRONMENT, **(environment or {})}
         # GIT_DIR and its kin, inherited from a hook, would point these commands at another repository.
         inherited = {name for name in os.environ if name.startswith("GIT_") and name != "GIT_EXEC_PATH"}
         unset = [part for name in inherited - variables.keys() for part in ("-u", name)]
         options = [part for setting in (*_CONFIG, *config) for part in ("-c", setting)]
         command, patience = (
-            ["env", *unset, "git", *options, *arguments],
+            [*(["env", *unset] if unset else []), "git", *options, *arguments],
             REMOTE_SECONDS if detached else TIMEOUT_SECONDS,
         )
-        running: Any = git.Git(self._root).execute(
-            command, istream=PIPE, as_process=True, env=variables, start_new_session=detached, pass_fds=inheriting
-        )
+        try:
+            running: Any = git.Git(self._root).execute(
+                command, istream=PIPE, as_process=True, env=variables, start_new_session=detached, pass_fds=inheriting
+            )
+        except git.GitCommandNotFound:
+            raise RepasoError(_NO_GIT) from None
         with running.proc as process:
             try:
                 output, errors = process.communicate(feed, patience)

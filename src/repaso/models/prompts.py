@@ -1,8 +1,9 @@
 """Builds a request from a prompt file, the material and the shape of the reply."""
 
 import traceback
+from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, cast
 
 import msgspec
 
@@ -13,6 +14,9 @@ from repaso.models.material import render
 from repaso.models.schema import schema_of
 from repaso.redaction import redact
 from repaso.settings import Settings
+
+if TYPE_CHECKING:
+    from jinja2 import BytecodeCache
 
 _FIX = "Correct the file, or delete it to use repaso's own prompt."
 
@@ -39,6 +43,7 @@ def _instructions(overrides: Path, name: str, variables: dict[str, object]) -> s
 
     environment = jinja2.Environment(
         loader=jinja2.FunctionLoader(lambda wanted: _load(overrides / wanted) or _load(bundled("prompts") / wanted)),
+        bytecode_cache=_compiled(),
         undefined=jinja2.StrictUndefined,
         finalize=lambda value: redact(str(value)),
         keep_trailing_newline=True,
@@ -56,6 +61,18 @@ def _instructions(overrides: Path, name: str, variables: dict[str, object]) -> s
         problem = f"there is no prompt {error.name}" if isinstance(error, jinja2.TemplateNotFound) else str(error)
         place = f"{tidy_path(theirs[-1].filename)}, line {theirs[-1].lineno}"
         raise UsageError(f"{place}: {problem.splitlines()[0].rstrip('.')}. {_FIX}") from None
+
+
+@cache
+def _compiled() -> "BytecodeCache":
+    """Kept in memory. Jinja still reads each prompt for each request, and compiles it again if its text has changed."""
+    import jinja2
+
+    class Shelf(dict[str, bytes]):
+        def set(self, key: str, value: bytes, timeout: int | None = None) -> None:
+            self[key] = value
+
+    return jinja2.MemcachedBytecodeCache(cast(Any, Shelf()))
 
 
 def _load(path: Path) -> tuple[str, str, None] | None:

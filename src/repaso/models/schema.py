@@ -1,5 +1,6 @@
 """A reply's JSON schema, in the small dialect that every provider's structured output accepts."""
 
+from functools import cache
 from typing import Any
 
 import msgspec
@@ -7,6 +8,7 @@ import msgspec
 Schema = dict[str, Any]
 
 
+@cache
 def schema_of(reply: type[msgspec.Struct]) -> Schema:
     """Inlined and closed, with every property required. Bounds are left to local validation."""
     full = msgspec.json.schema(reply)

@@ -16,7 +16,7 @@ _NO_NOTES = ("readme", "changelog", "contributing", "license", "security", "code
 
 
 def has_any(root: Path, *names: str) -> bool:
-    return any(os.path.lexists(root / name) for name in names)
+    return any(os.path.lexists(f"{root}/{name}") for name in names)
 
 
 def is_built(root: Path) -> bool:
