@@ -8,6 +8,7 @@ from repaso.conversations.readers.file_reads import shell_reads
     [
         ("cat a.md 'b c.md' d\\ e.md", ["/w/a.md", "/w/b c.md", "/w/d e.md"]),
         ("nl -ba a.md | sed -n '1,20p'", ["/w/a.md"]),
+        ("cat /dev/stdin /dev/shm/a.md", ["/dev/shm/a.md"]),
         ("sed -n -e 1p a.md; tail -n 5 ../b.md 2>/dev/null", ["/w/a.md", "/b.md"]),
         ("cd docs && LC_ALL=C /bin/cat a.md > out.md 2>&1 # and b.md", ["/w/docs/a.md"]),
         ("cat < a.md", ["/w/a.md"]),

@@ -28,6 +28,7 @@ HEREDOC = re.compile(r"""<<-?\s*['"]?(\w+)['"]?([^\n]*).*?(?:\n\s*\1$|\Z)""", re
 HOME = re.compile(r"^(?:~|\$HOME|\$\{HOME\})(?=/|$)")
 WINDOWS_ROOT = re.compile(r"[A-Za-z]:[\\/]")
 IN_PLACE = re.compile(r"-[a-zA-Z]*i|--in-place")
+DEVICE = re.compile(r"/dev/(?!shm/)")  # That folder holds ordinary files.
 UNEXPANDED = re.compile(r"[$`*?{]")
 SEPARATORS = frozenset("|&;\n()")
 # What the agents call their tools and those tools' arguments, in lower case.
@@ -73,7 +74,7 @@ def shell_reads(command: str | list[str], folder: str | None) -> list[str]:
             folder = resolve(arguments[-1], folder) if arguments and arguments != ["-"] else None
         elif name in VIEWERS:
             paths += [path for operand in _operands(name, arguments) for path in absolute(operand, folder)]
-    return [path for path in dict.fromkeys(paths) if not UNEXPANDED.search(path) and not path.startswith("/dev/")]
+    return [path for path in dict.fromkeys(paths) if not UNEXPANDED.search(path) and not DEVICE.match(path)]
 
 
 def resolve(path: str, folder: str | None) -> str | None:
