@@ -1,14 +1,34 @@
+import gc
 import os
 import shutil
 import time
+from contextlib import closing, suppress
 from pathlib import Path
 
 import pytest
+from forks import Forks
 from world import World
 
+from repaso.cli.entry import OBJECTS_BETWEEN_COLLECTIONS
 from repaso.state.database import open_database
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
+IN_MEMORY = "/dev/shm"
+
+
+def pytest_configure():
+    """repaso flushes every write, and on a disk the tests would mostly wait. `--basetemp` puts them on one."""
+    with suppress(OSError):
+        memory = os.statvfs(IN_MEMORY)
+        roomy, runs_programs = memory.f_bavail * memory.f_frsize > 10**9, not memory.f_flag & os.ST_NOEXEC
+        if roomy and runs_programs and os.access(IN_MEMORY, os.W_OK):
+            os.environ.setdefault("PYTEST_DEBUG_TEMPROOT", IN_MEMORY)
+
+
+def pytest_collection_finish():
+    """As the command does. Or each full collection would search all modules and all tests."""
+    gc.freeze()
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
 
 
 @pytest.fixture(scope="session")
@@ -22,20 +42,33 @@ def no_desktop(tmp_path_factory):
     return folder
 
 
+def bare_environment(home, no_desktop):
+    return {"HOME": str(home), "PATH": f"{no_desktop}:/usr/bin:/bin", "LANG": "C.UTF-8", "TZ": "UTC"}
+
+
+@pytest.fixture(scope="session")
+def forks(tmp_path_factory, no_desktop):
+    with closing(Forks(bare_environment(tmp_path_factory.mktemp("forks"), no_desktop))) as forks:
+        yield forks
+
+
 @pytest.fixture(autouse=True)
-def home(tmp_path, no_desktop):
+def home(tmp_path, no_desktop, request):
     """Every test gets a scratch HOME and an emptied environment, so none can reach a real agent or key."""
-    outside = dict(os.environ)
+    outside, failures = dict(os.environ), request.session.testsfailed
     folder = tmp_path.resolve() / "home"
     folder.mkdir()
-    path = f"{no_desktop}:/usr/bin:/bin"
     os.environ.clear()
-    os.environ.update(HOME=str(folder), PATH=path, LANG="C.UTF-8", TZ="UTC", PYTEST_CURRENT_TEST="")
+    os.environ.update(bare_environment(folder, no_desktop), PYTEST_CURRENT_TEST="")
     time.tzset()
     yield folder
     os.environ.clear()
     os.environ.update(outside)
     time.tzset()
+    if request.session.testsfailed == failures:
+        # tmp_path itself stays, or the next test would get its name, and with it whatever is cached by path.
+        for inner in tmp_path.iterdir():
+            shutil.rmtree(inner, ignore_errors=True)
 
 
 @pytest.fixture

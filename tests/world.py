@@ -1,6 +1,7 @@
 """A person's machine for tests: real files, Git and SQLite, with a clock and a model that the test sets."""
 
 import json
+import os
 import subprocess
 from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
@@ -60,6 +61,17 @@ def remove(path, current, *evidence, **more):
 
 def archive(path, *evidence, **more):
     return {**add(path, "", *evidence, **more), "action": "archive"}
+
+
+def files_in(root, but):
+    """The bytes of each file, by path. The names in `but` are left out at the top, and never entered."""
+    found, start = {}, len(str(root)) + 1
+    for folder, folders, names in os.walk(root):
+        if folder == str(root):
+            folders[:], names = ([name for name in some if name not in but] for some in (folders, names))
+        for path in filter(os.path.isfile, (f"{folder}/{name}" for name in names)):
+            found[path[start:]] = Path(path).read_bytes()
+    return found
 
 
 class World:
@@ -137,8 +149,7 @@ class World:
 
     def files(self):
         """The bytes of every memory file, by path."""
-        paths = (path.relative_to(self.memory) for path in self.memory.rglob("*") if path.is_file())
-        return {str(p): (self.memory / p).read_bytes() for p in paths if p.parts[0] not in (".git", "proposals")}
+        return files_in(self.memory, but=(".git", "proposals"))
 
     def git(self, *arguments):
         command = ["git", "-c", "user.name=Someone", "-c", "user.email=someone@example.com", "-C", self.memory]

@@ -6,7 +6,6 @@ import os
 import pty
 import re
 import select
-import signal
 import struct
 import subprocess
 import sys
@@ -20,23 +19,11 @@ REPASO = [sys.executable, "-m", "repaso"]
 PATIENCE = 120
 
 
-def take_the_terminal():
-    fcntl.ioctl(0, termios.TIOCSCTTY, 0)
-    # Tests started in the background would pass on that they ignore Ctrl-C.
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
-
-
 class Terminal:
-    def __init__(self, arguments, columns, variables):
+    def __init__(self, forks, arguments, columns, variables):
         self._ours, theirs = pty.openpty()
         fcntl.ioctl(theirs, termios.TIOCSWINSZ, struct.pack("4H", 24, columns, 0, 0))
-        self.process = subprocess.Popen(
-            [*REPASO, *arguments],
-            **dict.fromkeys(("stdin", "stdout", "stderr"), theirs),
-            env=os.environ | {"TERM": "xterm-256color"} | variables,
-            start_new_session=True,
-            preexec_fn=take_the_terminal,
-        )
+        self.process = forks.start(arguments, [theirs] * 3, {"TERM": "xterm-256color"} | variables)
         os.close(theirs)
         self._received = b""
 
@@ -63,7 +50,6 @@ class Terminal:
 
     def close(self):
         self.process.kill()
-        self.process.wait()
         os.close(self._ours)
 
     def _receive(self):
@@ -78,20 +64,24 @@ class Terminal:
 class Repaso:
     command = REPASO
 
-    def __init__(self, home):
-        self.home, self.terminals = home, []
+    def __init__(self, home, forks):
+        self.home, self.forks, self.terminals = home, forks, []
         (home / "chats").mkdir()
 
-    def __call__(self, *arguments, status=0, before=(), **variables):
-        done = subprocess.run(
-            [*before, *REPASO, *arguments],
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            text=True,
-            env=os.environ | variables,
-            cwd=self.home,
-            timeout=PATIENCE,
-        )
+    def __call__(self, *arguments, status=0, before=None, **variables):
+        """With `before`, even an empty one, a new Python is started, by way of that command."""
+        if before is None:
+            done = self.forks.run(*arguments, variables=variables, cwd=self.home)
+        else:
+            done = subprocess.run(
+                [*before, *REPASO, *arguments],
+                stdin=subprocess.DEVNULL,
+                capture_output=True,
+                text=True,
+                env=os.environ | variables,
+                cwd=self.home,
+                timeout=PATIENCE,
+            )
         assert done.returncode == status and "Traceback" not in done.stderr, done.stdout + done.stderr
         return done
 
@@ -99,7 +89,7 @@ class Repaso:
         return json.loads(self(*arguments, "--json", **options).stdout)
 
     def terminal(self, *arguments, columns=100, **variables):
-        self.terminals.append(Terminal(arguments, columns, variables))
+        self.terminals.append(Terminal(self.forks, arguments, columns, variables))
         return self.terminals[-1]
 
     def hear(self, words, days_ago=0, **more):
@@ -112,8 +102,8 @@ class Repaso:
 
 
 @pytest.fixture
-def repaso(home):
-    yield (repaso := Repaso(home))
+def repaso(home, forks):
+    yield (repaso := Repaso(home, forks))
     for terminal in repaso.terminals:
         terminal.close()
 

@@ -74,7 +74,7 @@ def test_a_read_only_folder_loses_nothing(repaso, world, week, folder):
 
 
 def test_no_git(repaso, home):
-    assert "Install Git" in repaso("run", "weekly", status=1, PATH=str(home)).stderr
+    assert "Install Git" in repaso("run", "weekly", status=1, before=(), PATH=str(home)).stderr
 
 
 @pytest.mark.parametrize("kept", [0, 8192])

@@ -7,6 +7,7 @@ import sys
 from datetime import date, timedelta
 
 import pytest
+from demo.beginning import begins_to_learn
 
 from repaso.demo.life import DAYS, first_monday, live
 from repaso.settings import Settings
@@ -35,7 +36,7 @@ def test_it_learns_forgets_brings_back_and_leaves_something_waiting(world, monda
     assert world.queue() and "- [ ] Approve" in world.read("proposals/latest.md")
 
 
-def test_it_runs_twice_and_touches_nothing_outside_its_folder(home):
+def test_it_can_be_run_again_and_touches_nothing_outside_its_folder(home):
     (scratch := home.parent / "scratch").mkdir()
     (own := home / ".config/repaso/config.toml").parent.mkdir(parents=True)
     own.write_text("not even TOML")
@@ -44,10 +45,11 @@ def test_it_runs_twice_and_touches_nothing_outside_its_folder(home):
         ("XDG_DATA_HOME", "REPASO_PATHS__MEMORY", "CLAUDE_CONFIG_DIR", "CODEX_HOME", "GIT_DIR"), "mine"
     )
     variables = os.environ | {name: str(home / value) for name, value in mine.items()} | {"TMPDIR": str(scratch)}
-    for _ in range(2):
-        command = [sys.executable, "-m", "repaso", "demo"]
-        shown = subprocess.run(command, cwd=home, env=variables, capture_output=True, text=True, check=True).stdout
-        assert re.search(r"(?s)learned.*archived.*restored.*- \[ \] Approve.*repaso log", shown)
-    next_step = subprocess.run(shown.splitlines()[-1], shell=True, env=variables, capture_output=True, text=True)
+    command = [sys.executable, "-m", "repaso", "demo"]
+    shown = subprocess.run(command, cwd=home, env=variables, capture_output=True, text=True, check=True).stdout
+    assert re.search(r"(?s)learned.*archived.*restored.*- \[ \] Approve.*repaso log", shown)
+    assert begins_to_learn(*command, cwd=home, env=variables)
+    (offered,) = (line for line in shown.splitlines() if line.endswith("repaso review") and "env -i" in line)
+    next_step = subprocess.run(offered, shell=True, env=variables, capture_output=True, text=True)
     assert "Waiting for you" in next_step.stdout
     assert set(home.rglob("*")) == before and len(list(scratch.iterdir())) == 2

@@ -58,8 +58,8 @@ fcntl.flock((pathlib.Path.home() / ".local/share/repaso/daemon.lock").open("a"),
 class Machine:
     """Its PATH leads to none of the real machine's managers."""
 
-    def __init__(self, home):
-        self.home, self.bin, self.manager = home, home / "bin", None
+    def __init__(self, home, forks):
+        self.home, self.bin, self.manager, self._forks = home, home / "bin", None, forks
         self.bin.mkdir()
         for name in ("git", "cat", "rm"):
             (self.bin / name).symlink_to(shutil.which(name))
@@ -92,13 +92,13 @@ class Machine:
         return [call for call in made if not call.startswith(("print", "--user show", "--user is-active"))]
 
     def repaso(self, *arguments):
-        return subprocess.run([sys.executable, "-m", "repaso", *arguments], capture_output=True, text=True, timeout=300)
+        return self._forks.run(*arguments)
 
 
 @pytest.fixture
-def machine(home, monkeypatch):
+def machine(home, forks, monkeypatch):
     monkeypatch.setattr(launchd, "RETRY_SECONDS", 0.01)
-    with closing((machine := Machine(home)).db):
+    with closing((machine := Machine(home, forks)).db):
         yield machine
     if (home / "pid").exists():
         os.kill(int((home / "pid").read_text()), 15)

@@ -3,6 +3,7 @@
 import subprocess
 
 import pytest
+from world import files_in
 
 from repaso import runner
 from repaso.memory import adoption
@@ -77,8 +78,7 @@ class Folder:
         (self.root / name).write_bytes(text.encode())
 
     def files(self):
-        paths = (path for path in self.root.rglob("*") if path.is_file() and ".git" not in path.parts)
-        return {str(path.relative_to(self.root)): path.read_bytes() for path in paths}
+        return files_in(self.root, but=(".git",))
 
     def git(self, *arguments):
         command = ["git", "-c", "user.name=Someone", "-c", "user.email=someone@example.com", "-C", self.root]

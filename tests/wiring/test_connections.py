@@ -226,11 +226,10 @@ def test_problems_names_a_piece_that_is_missing(desk, agent):
     assert "cannot be used" in desk.problems(agent)[0]
 
 
-def test_the_command_shows_its_own_text_and_none_of_the_persons(desk):
+def test_the_command_shows_its_own_text_and_none_of_the_persons(desk, forks):
     def repaso(*arguments):
-        return subprocess.check_output(
-            [sys.executable, "-m", "repaso", *arguments], stdin=subprocess.DEVNULL, text=True
-        )
+        (done := forks.run(*arguments)).check_returncode()
+        return done.stdout
 
     use(desk)
     before = desk.everything()
