@@ -52,16 +52,18 @@ def test_the_demo_runs_outside_the_checkout(home, source, package):
     shutil.rmtree(source)
 
     assert run(python, "-c", "import repaso; print(repaso.__file__)", cwd=home).startswith(str(installed))
-    for folder in ("prompts", "deploy"):
+    for folder in ("prompts", "deploy", "docs"):
         shipped, written = (
             {p.relative_to(top) for p in top.glob(f"{folder}/**/*")} for top in (installed / "repaso", CHECKOUT)
         )
         assert shipped == written
+    assert "[budget]" in run(home / "venv/bin/repaso", "help", "settings", cwd=home)
     for folder in ("web/templates", "web/static"):
         shipped, written = (
             {file.name for file in (top / "repaso" / folder).iterdir()} for top in (installed, CHECKOUT / "src")
         )
         assert shipped == written
+    assert "[budget]" in run(home / "venv/bin/repaso", "help", "settings", cwd=home)
     assert "Waiting for you" in run(home / "venv/bin/repaso", "demo", "demo", cwd=home)
 
 

@@ -68,9 +68,9 @@ def _lock(descriptor: int, operation: int) -> bool:
 
 
 def bundled(name: str) -> Path:
-    """A top-level folder of the project: inside the package in a wheel, beside `src/` in a checkout."""
+    """A top-level folder or file of the project: inside the package in a wheel, beside `src/` in a checkout."""
     package = Path(__file__).parent
-    return package / name if (package / name).is_dir() else package.parents[1] / name
+    return package / name if (package / name).exists() else package.parents[1] / name
 
 
 def tidy_path(path: Path | str) -> str:

@@ -32,7 +32,7 @@ def test_without_the_packages_words_are_searched_and_the_fix_is_named(monkeypatc
     monkeypatch.setattr(models, "PACKAGES", ("no_such_package",))
     world.settings = {"search": {"semantic": True}}
     hear(DOG)
-    assert texts("beagle") == [DOG] and "repaso[semantic]" in find.warnings[0]
+    assert texts("beagle") == [DOG] and "semantic extra" in find.warnings[0]
 
 
 def test_a_search_downloads_nothing(extra, world, hear, find, texts):

@@ -1,5 +1,6 @@
 """The commands, grouped as `--help` shows them."""
 
+from collections.abc import Callable
 from typing import Annotated
 
 import typer
@@ -15,6 +16,7 @@ from repaso.cli import (
     forget,
     init,
     log,
+    manual,
     recall,
     remind,
     reports,
@@ -28,7 +30,9 @@ from repaso.cli import (
 )
 
 app = typer.Typer(
+    cls=manual.Group,
     help="Keeps your AI agents' Markdown memory true and small, from the conversations they saved.",
+    epilog="To begin: repaso init. For the manual: repaso help",
     no_args_is_help=True,
     # Typer's own tracebacks print local variables, and those may hold a key.
     pretty_exceptions_enable=False,
@@ -37,22 +41,25 @@ app = typer.Typer(
 
 # A query may open with a dash, as in "-rf" or "--force push".
 _ANY_TEXT = {"ignore_unknown_options": True, "help_option_names": ["--help"]}
-_GROUPS = {
-    "Every week": (cycles.run, review.review, web.web, log.log, cycles.undo, forget.forget, reports.status, sync.sync),
-    "Decide by id": (cycles.approve, cycles.reject, cycles.apply),
+_GROUPS: dict[str, tuple[Callable[..., None], ...]] = {
+    "Everyday": (review.review, web.web, reports.status, log.log, cycles.undo),
+    "Set up": (init.init, demo.demo, upkeep.doctor, manual.help, upkeep.uninstall),
+    "Look closer": (search.search, reports.why, reports.stats, conversations.messages),
+    "Change memory": (cycles.approve, cycles.reject, cycles.apply, forget.forget),
     "For your agents": (connect.connect, connect.disconnect, adopt.adopt, start.wake, recall.recall, recall.mcp),
-    "Look closer": (search.search, reports.why, reports.stats, conversations.messages, conversations.ingest),
-    "Keep it safe": (backup.backup, backup.restore),
-    "Set up": (demo.demo, init.init, upkeep.doctor, daemon.pause, daemon.resume, daemon.daemon, upkeep.uninstall),
+    "Keep it safe": (backup.backup, backup.restore, sync.sync),
+    "Cycles": (cycles.run, conversations.ingest, daemon.pause, daemon.resume, daemon.daemon),
 }
 for group, commands in _GROUPS.items():
     for command in commands:
         takes_any_text = command in (search.search, recall.recall, forget.forget)
         app.command(rich_help_panel=group, context_settings=_ANY_TEXT if takes_any_text else None)(command)
-app.add_typer(remind.app, name="remind", rich_help_panel="Every week")
-app.add_typer(service.app, name="service", rich_help_panel="Set up")
+app.add_typer(remind.app, name="remind", cls=manual.Group, rich_help_panel="Change memory")
+app.add_typer(service.app, name="service", cls=manual.Group, rich_help_panel="Cycles")
 app.command(hidden=True)(cycles.decide)
 app.command(hidden=True)(daemon.probe)
+for entry in (*app.registered_commands, *remind.app.registered_commands, *service.app.registered_commands):
+    entry.cls = manual.Command
 
 
 def _print_version(wanted: bool) -> None:

@@ -24,7 +24,7 @@ Verbose = Annotated[bool, typer.Option("--verbose", help="With --dry-run, print 
 Ids = Annotated[
     list[str],
     typer.Argument(
-        metavar="ID...", help="As `repaso review` and the proposal file show them.", autocompletion=waiting_ids
+        metavar="ID", help="As `repaso review` and the proposal file show them.", autocompletion=waiting_ids
     ),
 ]
 

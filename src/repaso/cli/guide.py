@@ -191,7 +191,7 @@ def _sum_up(done: SetUp, ws: Workspace, dialogue: Dialogue) -> None:
         "{n} change waits for your yes: repaso review", "{n} changes wait for your yes: repaso review", done.queued
     )
     readers = ", ".join(AGENTS[name].title for name in done.connected)
-    reading = t("Read by {agents}.", agents=readers) if readers else t("For an agent to read it: repaso connect")
+    reading = t("Read by {agents}.", agents=readers) if readers else t("For an agent to read it: repaso connect AGENT")
     lines = {
         t("Memory"): t("{folder}, learning with {backend}.", folder=tidy_path(done.memory), backend=title)
         + f" {t('That starts once the problem above is mended.') if done.problems else reading}",
@@ -199,7 +199,9 @@ def _sum_up(done: SetUp, ws: Workspace, dialogue: Dialogue) -> None:
         if done.service
         else t("not running. To have it work on its own: {command}", command=start),
         t("Profile"): waiting if done.queued else t("nothing waits. It changes only by your yes."),
-        t("Each week"): t("run repaso review, or tick the boxes in {file}", file=tidy_path(ws.store.root / LATEST)),
+        t("Each week"): t(
+            "run repaso review or repaso web, or tick the boxes in {file}", file=tidy_path(ws.store.root / LATEST)
+        ),
         t("To undo"): t("repaso undo ID for a change; repaso uninstall for all this. Your memory stays."),
     }
     dialogue.tell()

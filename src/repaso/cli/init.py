@@ -1,13 +1,14 @@
 """`repaso init`: its flags. The dialogue itself is imported only when it is held."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_args
 
 import typer
 
-from repaso.cli.common import AsJson, workspace
+from repaso.cli.common import AgentName, AsJson, workspace
 
 Backend = Literal["claude-cli", "codex-cli", "anthropic", "local", "handoff", "rules"]
+_AGENTS = ", ".join(get_args(AgentName))
 
 
 def _answer(help: str, metavar: str = "TEXT") -> typer.models.OptionInfo:
@@ -17,16 +18,21 @@ def _answer(help: str, metavar: str = "TEXT") -> typer.models.OptionInfo:
 
 def init(
     yes: Annotated[
-        bool, typer.Option("--yes", help="Ask nothing. Keeps the backend, and installs the service.")
+        bool, typer.Option("--yes", help="Ask nothing. Keeps the backend, connects no agent, and installs the service.")
     ] = False,
-    backend: Annotated[Backend | None, typer.Option(case_sensitive=False, help="What reads the conversations.")] = None,
+    backend: Annotated[
+        Backend | None,
+        typer.Option(
+            case_sensitive=False, metavar="NAME", help=f"What reads the conversations: {', '.join(get_args(Backend))}."
+        ),
+    ] = None,
     base_url: Annotated[str, _answer("The address of your own model server.", "URL")] = "",
     model: Annotated[str, _answer("The model, for local or codex-cli.", "NAME")] = "",
     key_file: Annotated[Path | None, _answer("A file with your Anthropic API key.", "FILE")] = None,
     relearn: Annotated[bool | None, typer.Option(help="Have the model read what was read without one.")] = None,
     service: Annotated[bool | None, typer.Option(help="Run in the background, as a user service.")] = None,
     connect: Annotated[
-        str | None, _answer("Agents to give the memory to, with commas between; or all, or none.", "AGENTS")
+        str | None, _answer(f"Who gets the memory: all, none, or a list with commas of {_AGENTS}.", "AGENTS")
     ] = None,
     language: Annotated[Literal["en", "es"] | None, typer.Option(help="In place of the locale's.")] = None,
     about: Annotated[str, _answer("For the first profile: who you are.")] = "",

@@ -47,7 +47,8 @@ def _show_status(status: "Status", ws: "Workspace") -> None:
     schedule = ws.settings.schedule
     line("Memory", tidy_path(status.memory))
     line("Backend", f"{status.backend}: {_about_backend(status, ws)}")
-    line("Daemon", "running" if status.daemon else "not running. Start it with: repaso service install")
+    way_on = "Start it with: repaso service install" if ws.store.root.exists() else "To set it up: repaso init"
+    line("Daemon", "running" if status.daemon else f"not running. {way_on}")
     if until := status.paused_until:
         ending = "until you run:" if until == FOR_EVER else f"until {when(until)}. To go on sooner:"
         line("Paused", f"{ending} repaso resume", "yellow")

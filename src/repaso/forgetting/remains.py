@@ -84,15 +84,15 @@ def _elsewhere(found: Findings, ws: Workspace) -> Iterator[str]:
     yield (
         f"Git's history of {', '.join(sorted(map(tidy_path, repositories)))}, and of any remote, keeps what was "
         "committed. To clear it, delete the memory home's .git folder: undo and the log do not need it. To keep the "
-        "rest of a history, or if you sync, follow “Clearing Git's history” in docs/privacy.md (git filter-repo)."
+        "rest of a history, or if you sync, use git filter-repo as described in: repaso help privacy"
     )
     agents = {message.agent for message in found.messages} & READERS.keys()
     folders = [folder for name in sorted(agents) for folder in READERS[name].folders() if folder.exists()]
     folders += ws.settings.conversations.folders if agents else []
     where = f" in {', '.join(map(tidy_path, folders))}" * bool(folders)
     yield (
-        f"Your agents' own transcripts{where}, and any file that you ingested, keep what was said: repaso only reads "
-        "them. Find them with grep -ril, and delete them."
+        f"Your agents' own transcripts{where}, and any file that you ingested, keep what was said, as repaso only "
+        "reads them. Find them with grep -ril, and delete them."
     )
     if names := sorted(machine.name for machine in standing(ws.db).others):
         yield (

@@ -57,7 +57,7 @@ def _read(ws: Workspace, given: str) -> tuple[str, list[str]]:
         path = ws.store.locate(str(here) if is_in_a_store and here.exists() else given)
         text = ws.store.read(path)
     except Unusable as error:
-        raise UsageError(f"{given}: {error}") from None
+        raise UsageError(str(error) if str(error).startswith(given) else f"{given}: {error}") from None
     if text is None:
         raise UsageError(f"There is no {path} in the memory home. Name a file there, such as MEMORY.md.")
     return path, lines_of(text)

@@ -25,8 +25,8 @@ def is_at_hand(model: str) -> bool:
     """`model` is a folder, or a name on Hugging Face."""
     if missing := [package for package in PACKAGES if not find_spec(package)]:
         raise ModelUnusable(
-            f"Search by meaning needs {', '.join(missing)}. Install repaso with its extra, repaso[semantic], "
-            "or set semantic = false under [search]."
+            f"Search by meaning needs {', '.join(missing)}. Set semantic = false under [search], or install the "
+            "semantic extra as described in: repaso help search"
         )
     if _is_folder(model) and not _files(model):
         raise ModelUnusable(

@@ -8,7 +8,7 @@ from repaso.files import write_atomically
 from repaso.places import settings_file
 from repaso.settings import key_file, settings_text
 
-_OPENING = "# repaso's settings. config.example.toml, in repaso's source, explains them all.\n"
+_OPENING = "# repaso's settings. To see them all, with their defaults: repaso help settings\n"
 
 
 def save_settings(changes: Mapping[tuple[str, str], object]) -> None:
