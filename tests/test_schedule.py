@@ -1,12 +1,11 @@
 from datetime import UTC, datetime, timedelta
-from typing import get_args
 
 import pytest
 
+from repaso.backends import BACKENDS, CLIENTS
 from repaso.errors import UsageError
 from repaso.models.backends import make_backend
 from repaso.schedule import (
-    SUBSCRIPTIONS,
     Setback,
     due,
     keep_setback,
@@ -18,7 +17,7 @@ from repaso.schedule import (
     resume,
     setback,
 )
-from repaso.settings import BackendName, Settings
+from repaso.settings import Settings
 
 at = datetime.fromisoformat
 
@@ -144,5 +143,6 @@ def test_a_length_that_cannot_be_read_is_refused(db, length):
 
 
 def test_the_subscriptions_are_those_that_the_backends_say():
-    backends = [make_backend(Settings(model={"backend": name})) for name in get_args(BackendName)]
-    assert {backend.name for backend in backends if backend.subscription} == set(SUBSCRIPTIONS)
+    backends = [make_backend(Settings(model={"backend": name})) for name in BACKENDS]
+    assert [backend.name for backend in backends] == list(BACKENDS)
+    assert {backend.name for backend in backends if backend.subscription} == set(CLIENTS)

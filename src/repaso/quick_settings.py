@@ -12,6 +12,7 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any, cast
 
+from repaso.backends import BACKENDS
 from repaso.clock import zone_named
 from repaso.files import write_atomically
 from repaso.places import Places, find_places, settings_file
@@ -62,7 +63,7 @@ def _origin(places: Places) -> str:
     variables = sorted(pair for pair in os.environ.items() if pair[0].upper().startswith("REPASO_"))
     # Without its NULs, UTF-16 shows its $VARIABLES too.
     expanded = os.path.expandvars(written.replace(b"\0", b"") + ascii(variables).encode())
-    rules = Path(__file__).with_name("settings.py").read_bytes()
+    rules = Path(__file__).with_name("settings.py").read_bytes(), list(BACKENDS)
     folders = [Path.home(), settings_file(), *places, *map(os.path.realpath, places)]
     return hashlib.sha256(ascii((written, variables, expanded, rules, folders)).encode()).hexdigest()
 

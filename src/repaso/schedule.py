@@ -21,8 +21,6 @@ if TYPE_CHECKING:
 KINDS = ("daily", "weekly", "monthly")
 DAY = timedelta(days=1)
 FOR_EVER = "9999-01-01T00:00:00.000Z"  # The end of a pause that only `resume` ends.
-# Named here because the daemon, to stay small, imports no backend.
-SUBSCRIPTIONS = ("claude-cli", "codex-cli")
 
 _UNIT_MINUTES = {"m": 1, "h": 60, "d": 24 * 60, "w": 7 * 24 * 60}
 _LENGTH = re.compile(r"(\d{1,4}(?:\.\d+)?) *(m(?:in(?:ute)?s?)?|h(?:ours?)?|d(?:ays?)?|w(?:eeks?)?) *")

@@ -13,12 +13,11 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict, SettingsError
 
+from repaso.backends import BackendName
 from repaso.clock import Weekday, zone_named
 from repaso.errors import UsageError
 from repaso.files import tidy_path
 from repaso.places import Places, default_memory, default_state, expanded, settings_file
-
-BackendName = Literal["rules", "anthropic", "claude-cli", "codex-cli", "local", "handoff"]
 
 
 def _absolute(path: Path) -> Path:

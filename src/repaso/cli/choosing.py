@@ -12,12 +12,12 @@ from repaso.cli.terminal import complain, working
 from repaso.cycles.backlog import choose_relearning, is_relearning
 from repaso.errors import TryLater
 from repaso.language import t
+from repaso.models.anthropic_api import has_key
 from repaso.models.backend import Unavailable
-from repaso.models.backends import make_backend
+from repaso.models.backends import make_backend, offers
 from repaso.models.local import find_server, served_models
 from repaso.proposals.workspace import Workspace
 from repaso.settings import Settings
-from repaso.setup.offers import has_key, offers
 
 
 @dataclass(frozen=True)

@@ -18,13 +18,13 @@ from repaso.cycles.first_profile import INTERVIEW
 from repaso.errors import RepasoError, TryLater, UsageError
 from repaso.files import tidy_path
 from repaso.language import speak, t, tn
+from repaso.models.backends import offers
 from repaso.proposals.item import units
 from repaso.proposals.ticks import LATEST
 from repaso.proposals.workspace import Workspace
 from repaso.settings import load_settings
 from repaso.setup import interview, service
 from repaso.setup.config_file import keep_key, save_settings
-from repaso.setup.offers import offers
 from repaso.wiring import connections
 
 

@@ -9,9 +9,10 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from repaso.files import tidy_path
-from repaso.models.backend import Answer, Request, Unavailable, Usage, quotable
+from repaso.language import t
+from repaso.models.backend import Answer, Offer, Request, Unavailable, Usage, quotable
 from repaso.redaction import MARKER
-from repaso.settings import ModelSettings, key_file
+from repaso.settings import ModelSettings, Settings, key_file
 
 if TYPE_CHECKING:
     from anthropic import APIStatusError
@@ -137,6 +138,23 @@ class AnthropicApi:
                 "interrupted",
             )
         return Unavailable(f"The Anthropic API's reply broke off ({type(error).__name__}). {_TRY_LATER}", "interrupted")
+
+
+def make(settings: Settings) -> AnthropicApi:
+    return AnthropicApi(settings.model)
+
+
+def offer(settings: Settings) -> Offer:
+    terms = t(
+        "Excerpts of your conversations and memory go to Anthropic, with secrets blanked. "
+        "Anthropic bills the key: at most ${dollars} a day.",
+        dollars=f"{settings.budget.daily_dollars:,.2f}",
+    )
+    return Offer(AnthropicApi.name, t("an Anthropic API key"), terms, has_key(settings))
+
+
+def has_key(settings: Settings) -> bool:
+    return bool(settings.model.api_key.get_secret_value() or os.environ.get("ANTHROPIC_API_KEY")) or key_file().exists()
 
 
 def _set_key() -> str:

@@ -79,6 +79,16 @@ def quotable(complaint: str) -> str:
     return clip(visible(squash(redact(complaint))), 300).rstrip(".") or "no reason given"
 
 
+@dataclass(frozen=True)
+class Offer:
+    """A backend as `init` puts it to the person."""
+
+    backend: str
+    title: str
+    terms: str  # what leaves the machine, and who bills
+    at_hand: bool
+
+
 class Backend(Protocol):
     name: str
     paid: bool  # calls are held to the daily budget

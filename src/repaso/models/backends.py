@@ -1,25 +1,29 @@
-"""The backends, by the name that the settings give them."""
+"""Finds a backend's code by the name that the settings give it."""
 
-from collections.abc import Callable
+from importlib import import_module
+from typing import Protocol, cast
 
-from repaso.models.anthropic_api import AnthropicApi
-from repaso.models.backend import Backend
-from repaso.models.claude_cli import ClaudeCli
-from repaso.models.codex_cli import CodexCli
-from repaso.models.handoff import Handoff
-from repaso.models.local import Local
-from repaso.models.rules import Rules
+from repaso.backends import BACKENDS, OFFERED
+from repaso.models.backend import Backend, Offer
 from repaso.settings import Settings
 
-BACKENDS: dict[str, Callable[[Settings], Backend]] = {
-    "anthropic": lambda settings: AnthropicApi(settings.model),
-    "claude-cli": lambda settings: ClaudeCli(settings.model),
-    "codex-cli": lambda settings: CodexCli(settings.model),
-    "local": lambda settings: Local(settings.model),
-    "handoff": lambda settings: Handoff(settings.paths.state),
-    "rules": lambda settings: Rules(),
-}
+
+class Adapter(Protocol):
+    """A backend's module."""
+
+    def make(self, settings: Settings) -> Backend: ...
+
+    def offer(self, settings: Settings) -> Offer: ...
 
 
 def make_backend(settings: Settings) -> Backend:
-    return BACKENDS[settings.model.backend](settings)
+    return _adapter(settings.model.backend).make(settings)
+
+
+def offers(settings: Settings) -> list[Offer]:
+    """What the person already has comes first."""
+    return sorted((_adapter(name).offer(settings) for name in OFFERED), key=lambda offer: not offer.at_hand)
+
+
+def _adapter(name: str) -> Adapter:
+    return cast(Adapter, import_module(f"repaso.models.{BACKENDS[name].module}"))

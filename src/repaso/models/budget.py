@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from datetime import date
 from typing import TYPE_CHECKING
 
+from repaso.backends import NAMING_A_MODEL
 from repaso.clock import Clock
 from repaso.models.backend import Backend, Request, Usage
 from repaso.models.prices import dollars, worst_usage
@@ -80,7 +81,7 @@ class Budget:
         return dollars(self.settings, self._model(request), usage) if billed else 0.0
 
     def _model(self, request: Request) -> str:
-        if self.backend.name in ("codex-cli", "local"):
+        if self.backend.name in NAMING_A_MODEL:
             return self.settings.model.name
         return getattr(self.settings.model, request.tier) if self.backend.paid else ""
 

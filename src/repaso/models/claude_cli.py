@@ -2,11 +2,14 @@
 
 import json
 import re
+import shutil
 from typing import Any
 
-from repaso.models.backend import Answer, Request, Unavailable, Usage, quotable
+from repaso.language import t
+from repaso.models.backend import Answer, Offer, Request, Unavailable, Usage, quotable
 from repaso.models.program import Program, Ran
-from repaso.models.subscription import WAITS, Subscription, blames_the_request, json_object
+from repaso.models.subscription import WAITS, Subscription, blames_the_request, json_object, plan_terms
+from repaso.settings import Settings
 
 CLAUDE = Program(
     "Claude Code",
@@ -67,6 +70,14 @@ class ClaudeCli(Subscription):
             seconds=settings.timeout_seconds,
         )
         return _read(ran)
+
+
+def make(settings: Settings) -> ClaudeCli:
+    return ClaudeCli(settings.model)
+
+
+def offer(settings: Settings) -> Offer:
+    return Offer(ClaudeCli.name, t("your Claude subscription"), plan_terms("Anthropic"), bool(shutil.which("claude")))
 
 
 def _read(ran: Ran) -> Answer:

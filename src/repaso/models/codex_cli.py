@@ -2,14 +2,17 @@
 
 import json
 import re
+import shutil
 import tomllib
 from functools import cached_property
 
 from repaso.agents import AGENTS
-from repaso.models.backend import Answer, Request, Unavailable, Usage, quotable
+from repaso.language import t
+from repaso.models.backend import Answer, Offer, Request, Unavailable, Usage, quotable
 from repaso.models.codex_isolation import CODEX, Isolated, isolate
 from repaso.models.program import Ran
-from repaso.models.subscription import WAITS, Subscription, blames_the_request, json_object
+from repaso.models.subscription import WAITS, Subscription, blames_the_request, json_object, plan_terms
+from repaso.settings import Settings
 
 _LOG_IN = "Run `codex login`."
 _NO_TOOL = ("agent_message", "reasoning", "error")
@@ -37,6 +40,14 @@ class CodexCli(Subscription):
     def _isolated(self) -> Isolated:
         """With the catalog of the person's plan, which takes the network and so has no place in a quick check."""
         return isolate(self._settings.name, fetch_catalog=True)
+
+
+def make(settings: Settings) -> CodexCli:
+    return CodexCli(settings.model)
+
+
+def offer(settings: Settings) -> Offer:
+    return Offer(CodexCli.name, t("your ChatGPT subscription"), plan_terms("OpenAI"), bool(shutil.which("codex")))
 
 
 def _where_the_login_is() -> list[str]:

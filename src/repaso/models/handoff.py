@@ -4,12 +4,16 @@ import json
 import re
 from pathlib import Path
 from threading import Lock
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from repaso.files import tidy_path, write_atomically
+from repaso.language import t
 from repaso.limits import LARGEST_PROPOSAL, PROPOSAL_TOO_LARGE
-from repaso.models.backend import Answer, Awaited, Request, Unavailable
+from repaso.models.backend import Answer, Awaited, Offer, Request, Unavailable
 from repaso.state.database import make_private
+
+if TYPE_CHECKING:
+    from repaso.settings import Settings
 
 _REPLY_HEADING = "\n## Your reply\n"
 _DOCUMENT = """\
@@ -62,6 +66,15 @@ class Handoff:
         with self._writing:
             make_private(self._folder)
             write_atomically(files.request, document.encode(), 0o600)
+
+
+def make(settings: "Settings") -> Handoff:
+    return Handoff(settings.paths.state)
+
+
+def offer(settings: "Settings") -> Offer:
+    terms = t("Each request is written to a file, for an agent of your choice to answer. repaso sends nothing.")
+    return Offer(Handoff.name, t("replies that you provide"), terms, at_hand=False)
 
 
 def withdraw_requests(state: Path) -> None:

@@ -2,14 +2,16 @@
 
 import json
 import re
+import shutil
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
 
-from repaso.models.backend import Answer, Request, Unavailable, quotable
+from repaso.language import t
+from repaso.models.backend import Answer, Offer, Request, Unavailable, quotable
 from repaso.models.local_chat import Completion, LlamaCpp, Ollama
 from repaso.models.local_server import Server, TurnedDown
-from repaso.settings import ModelSettings
+from repaso.settings import ModelSettings, Settings
 
 USUAL_ADDRESSES = ("http://127.0.0.1:11434", "http://127.0.0.1:8080")
 _RELAYED = ("-cloud", ":cloud")  # Ollama lists these among its own, but passes their requests on to its makers.
@@ -106,3 +108,13 @@ class Local:
 
     def _make_room(self) -> str:
         return f"Lower request_characters under [model], or {self._chat.more_room}."
+
+
+def make(settings: Settings) -> Local:
+    return Local(settings.model)
+
+
+def offer(settings: Settings) -> Offer:
+    terms = t("Ollama or llama.cpp. Excerpts go to your own server and no further, and nobody bills.")
+    at_hand = bool(shutil.which("ollama") or shutil.which("llama-server"))
+    return Offer(Local.name, t("a model of your own"), terms, at_hand)

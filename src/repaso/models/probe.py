@@ -2,10 +2,10 @@
 
 import msgspec
 
+from repaso.backends import NOTHING_TO_CALL
 from repaso.clock import Clock
 from repaso.models.backends import make_backend
 from repaso.models.client import Client
-from repaso.models.handoff import Handoff
 from repaso.models.prompts import build_request
 from repaso.settings import Settings
 from repaso.state.database import Database
@@ -18,7 +18,7 @@ class Ready(msgspec.Struct):
 def try_backend(db: Database, settings: Settings) -> str:
     """The cause and the fix, or nothing when the backend answered or has no model to call."""
     backend = make_backend(settings)
-    if not backend.judges or backend.name == Handoff.name:
+    if backend.name in NOTHING_TO_CALL:
         return ""
     request = build_request(settings, "probe", Ready, {}, "cheap")
     # A saved reply would prove nothing.

@@ -3,11 +3,15 @@
 import hashlib
 import json
 from collections.abc import Iterator
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from repaso.models.backend import Answer, Request
+from repaso.language import t
+from repaso.models.backend import Answer, Offer, Request
 from repaso.models.statements import Statement, find_statements
 from repaso.words import content_words, slug, stems
+
+if TYPE_CHECKING:
+    from repaso.settings import Settings
 
 Json = dict[str, Any]
 
@@ -34,6 +38,15 @@ class Rules:
         if request.task == "daily":
             return Answer(json.dumps({"items": list(_items(material))}))
         return Answer("", problem=f"The {request.task} task needs a model. Choose a backend under [model].")
+
+
+def make(settings: "Settings") -> Rules:
+    return Rules()
+
+
+def offer(settings: "Settings") -> Offer:
+    terms = t("Nothing leaves this machine, and nobody bills. Only statements like “remember that …” are learned.")
+    return Offer(Rules.name, t("simple rules and no model"), terms, at_hand=True)
 
 
 def _entries(material: Json) -> Iterator[Json]:

@@ -6,6 +6,7 @@ from abc import ABC, abstractmethod
 from dataclasses import replace
 from typing import Any
 
+from repaso.language import t
 from repaso.models.backend import Answer, Request, Unavailable, quotable
 from repaso.settings import ModelSettings
 
@@ -52,6 +53,14 @@ class Subscription(ABC):
 
     @abstractmethod
     def _ask(self, request: Request) -> Answer: ...
+
+
+def plan_terms(company: str) -> str:
+    return t(
+        "Excerpts of your conversations and memory go to {company}, with secrets blanked. "
+        "They count against your plan, and its terms apply.",
+        company=company,
+    )
 
 
 def _with_signs(reply: str, material: str) -> str:

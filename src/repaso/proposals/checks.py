@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Callable
 from pathlib import PurePosixPath
 
+from repaso.backends import LOCAL
 from repaso.conversations.private import GAP
 from repaso.memory.draft import Draft
 from repaso.memory.header import fields_of
@@ -167,7 +168,7 @@ def text_is_whole(case: Case) -> None:
 def text_follows_from_quotes(case: Case) -> None:
     """A floor for when no model will judge it: a real quote must not vouch for text about something else."""
     # A model on the person's own machine may be small enough to uphold anything.
-    trusted = case.judged and case.ws.settings.model.backend != "local"
+    trusted = case.judged and case.ws.settings.model.backend not in LOCAL
     if trusted or case.record.role is Role.RELATIONSHIP or case.item.action not in ("add", "replace"):
         return
     share = covered(case.item.proposed, f"{case.support.text}\n{case.item.current}")

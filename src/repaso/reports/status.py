@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import date
 
 from repaso import schedule
+from repaso.backends import CLIENTS
 from repaso.clock import stamp
 from repaso.conversations.ingest import last_warnings
 from repaso.cycles.backlog import learning_since, waiting_conversations
@@ -97,7 +98,7 @@ def status(ws: Workspace) -> Status:
         setback=schedule.setback(db),
         paused_until=schedule.paused_until(db, now),
         weekly_only=settings.schedule.weekly_only,
-        giving_way_since=schedule.giving_way_since(db) if settings.model.backend in schedule.SUBSCRIPTIONS else None,
+        giving_way_since=schedule.giving_way_since(db) if settings.model.backend in CLIENTS else None,
         problems=[
             *([] if running else _unfinished(ws)),
             *[UNFINISHED] * (not running and is_due(ws)),

@@ -7,12 +7,12 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
+from repaso.backends import CLIENTS
 from repaso.errors import UsageError
 from repaso.files import tidy_path
 from repaso.settings import load_settings
 from repaso.setup.service_manager import Manager, Unit
 
-_CLIENTS = {"claude-cli": "claude", "codex-cli": "codex"}
 _AGAIN = "repaso service install"
 
 
@@ -42,7 +42,7 @@ def _missing_programs(manager: Manager, unit: Unit) -> list[str]:
     with suppress(UsageError):
         backend = backend or load_settings().model.backend
     needed = ["git"]
-    if client := _CLIENTS.get(backend):
+    if client := CLIENTS.get(backend):
         needed += [client, *_interpreter(shutil.which(client, path=path))]
     return [name for name in needed if not shutil.which(name, path=path)]
 
