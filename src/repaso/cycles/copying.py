@@ -13,7 +13,7 @@ from repaso.memory.entries import Entry, entries_of
 from repaso.memory.layout import RULES, USER, has_type
 from repaso.memory.links import without_links
 from repaso.memory.markdown import append
-from repaso.proposals.checks import check_text
+from repaso.proposals.form import check_text
 from repaso.proposals.item import Evidence, Item, Refusal
 from repaso.proposals.workspace import Workspace
 from repaso.words import all_words, fold

@@ -16,8 +16,8 @@ from repaso.memory.labels import is_inferred, without_labels
 from repaso.memory.layout import Role, day_of, is_filler, month_file
 from repaso.memory.links import without_links
 from repaso.memory.markdown import statements
-from repaso.proposals.checks import check_text
 from repaso.proposals.edits import is_stated
+from repaso.proposals.form import check_text
 from repaso.proposals.item import Item, Refusal
 from repaso.proposals.verify import Aftermath
 from repaso.words import readable

@@ -10,7 +10,7 @@ from repaso.memory.layout import Role
 from repaso.memory.markdown import statements
 from repaso.memory.patches import lost_lines
 from repaso.memory.wiki.generated import without_generated
-from repaso.proposals.checks import check_text
+from repaso.proposals.form import check_text
 from repaso.proposals.item import Item, Refusal
 from repaso.proposals.verify import Aftermath
 from repaso.state.progress import Progress

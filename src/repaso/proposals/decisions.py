@@ -6,7 +6,7 @@ from repaso.errors import RepasoError, TryLater, UsageError
 from repaso.memory.draft import Draft
 from repaso.memory.store import Unusable
 from repaso.proposals.apply import obstacle_outside
-from repaso.proposals.checks import check_text
+from repaso.proposals.form import check_text
 from repaso.proposals.item import Basis, Item, Record, Refusal, Status
 from repaso.proposals.labels import labelled
 from repaso.proposals.log import Cycle

@@ -9,10 +9,11 @@ from repaso.memory.draft import Draft
 from repaso.memory.layout import NOW, WORKING, Role
 from repaso.memory.store import Store, Unusable
 from repaso.proposals.case import Case
-from repaso.proposals.checks import CHECKS, check_form
+from repaso.proposals.checks import CHECKS
 from repaso.proposals.discretion import keep_others_out
 from repaso.proposals.edits import shown_body
 from repaso.proposals.evidence import weigh
+from repaso.proposals.form import check_form
 from repaso.proposals.item import Basis, Evidence, Item, Record, Refusal, Status, units
 from repaso.proposals.labels import labelled
 from repaso.proposals.plan import place, plan
