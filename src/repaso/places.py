@@ -70,12 +70,17 @@ def _setting(name: str, text: str) -> Path | None:
     return path if (path := expanded(given)).is_absolute() else None
 
 
+def is_utf16(content: bytes) -> bool:
+    """As some Windows programs save text."""
+    return content[:2] in (b"\xff\xfe", b"\xfe\xff")
+
+
 def read_text(path: Path, most_bytes: int = LARGEST_NOTE) -> str:
     """For files that are only ever read: empty for whatever is no text file of a sane size."""
     with suppress(OSError, ValueError):
         if path.is_file() and path.stat().st_size <= most_bytes:
             content = path.read_bytes()
-            text = content.decode("utf-16" if content[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8", "replace")
+            text = content.decode("utf-16" if is_utf16(content) else "utf-8", "replace")
             return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     return ""
 

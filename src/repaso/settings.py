@@ -17,7 +17,7 @@ from repaso.backends import BackendName
 from repaso.clock import Weekday, zone_named
 from repaso.errors import UsageError
 from repaso.files import tidy_path
-from repaso.places import Places, default_memory, default_state, expanded, settings_file
+from repaso.places import Places, default_memory, default_state, expanded, is_utf16, settings_file
 
 
 def _absolute(path: Path) -> Path:
@@ -240,7 +240,7 @@ def _misnamed(variable: str) -> str:
 def settings_text(path: Path) -> str:
     try:
         content = path.read_bytes()
-        return content.decode("utf-16" if content[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
+        return content.decode("utf-16" if is_utf16(content) else "utf-8-sig")
     except FileNotFoundError:
         return ""
     except UnicodeDecodeError:

@@ -1,6 +1,5 @@
 """Taking a folder on as a store, and giving it up. Neither changes anything in the folder."""
 
-import fcntl
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -15,6 +14,7 @@ from repaso.memory.adopted import Adopted, Adoptions
 from repaso.memory.layouts import LAYOUTS, detect, layout_named
 from repaso.memory.layouts.signs import is_mostly_notes
 from repaso.places import Places
+from repaso.state.turns import turn_at
 
 
 def found_in(given: Path, places: Places, today: date, layout: str = "") -> list[Adopted]:
@@ -75,9 +75,7 @@ def _clash(root: Path, places: Places) -> str:
 
 @contextmanager
 def _editing(state: Path) -> Iterator[Adoptions]:
-    state.mkdir(parents=True, exist_ok=True, mode=0o700)
-    with (state / "stores.lock").open("w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
+    with turn_at(state, "stores"):
         yield (adoptions := adopted.load(state))
         if adoptions != adopted.load(state):
             adopted.save(state, adoptions)

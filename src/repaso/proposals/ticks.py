@@ -1,11 +1,11 @@
 """Reads the person's ticks from a proposal file."""
 
-import codecs
 import hashlib
 import re
 from collections import defaultdict
 
 from repaso.memory.store import to_text
+from repaso.places import is_utf16
 from repaso.proposals.workspace import Workspace
 from repaso.state.database import transaction
 from repaso.words import readable, squash
@@ -50,7 +50,7 @@ def read_page(ws: Workspace, path: str) -> str:
     except OSError as error:
         ws.warn(f"The ticks in {path} could not be read: {error.strerror}.")
         return ""
-    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+    if is_utf16(content):
         text = content.decode("utf-16", "replace")
     elif readable(text := to_text(content)) != text:
         text = content.decode("cp1252", "replace")

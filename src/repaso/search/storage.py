@@ -59,10 +59,6 @@ def is_busy(error: sqlite3.Error) -> bool:
     return getattr(error, "sqlite_errorname", "").startswith("SQLITE_BUSY")
 
 
-def is_damage(error: sqlite3.Error) -> bool:
-    return getattr(error, "sqlite_errorname", "").startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB"))
-
-
 def add_entries(index: Database, texts: Iterable[tuple[int, str]]) -> None:
     rows = [(id, *index_terms(text)) for id, text in texts]
     index.executemany("INSERT INTO entries (id, terms, length) VALUES (?, ?, ?)", rows)

@@ -1,6 +1,5 @@
 """What is remembered of each connection. Of an agent's own files it holds only what repaso replaced in them."""
 
-import fcntl
 import json
 import shlex
 from collections.abc import Iterator
@@ -11,6 +10,7 @@ from pathlib import Path
 from repaso.agents import AGENTS
 from repaso.files import write_atomically
 from repaso.places import read_text
+from repaso.state.turns import turn_at
 from repaso.wiring.edits import real
 
 # -P keeps a project's own files off Python's path. By these words repaso also knows its commands again.
@@ -66,7 +66,5 @@ def save(state: Path, connections: list[Connection]) -> None:
 @contextmanager
 def alone(state: Path) -> Iterator[None]:
     """Keeps the daemon from refreshing a block that a command is taking away. Nobody holds it for long."""
-    state.mkdir(parents=True, exist_ok=True, mode=0o700)
-    with (state / "wiring.lock").open("w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
+    with turn_at(state, "wiring"):
         yield

@@ -3,6 +3,7 @@
 import json
 import re
 
+from repaso.places import is_utf16
 from repaso.setup.backup.credentials import without_credentials, without_login
 from repaso.wiring import jsonc
 
@@ -20,7 +21,7 @@ _GIT_SETTINGS = {
 
 def cleaned(name: str, content: bytes) -> tuple[bytes, list[str]]:
     """Also gives the names of the settings that were blanked. Raises ValueError for a file that does not parse."""
-    text = content.decode("utf-16" if content[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
+    text = content.decode("utf-16" if is_utf16(content) else "utf-8-sig")
     if name == "config":
         return _git_settings(text).encode(), []
     if name == ".claude.json":
