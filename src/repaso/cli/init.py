@@ -5,9 +5,9 @@ from typing import Annotated, Literal, get_args
 
 import typer
 
+from repaso.backends import OFFERED, OfferedName
 from repaso.cli.common import AgentName, AsJson, workspace
 
-Backend = Literal["claude-cli", "codex-cli", "anthropic", "local", "handoff", "rules"]
 _AGENTS = ", ".join(get_args(AgentName))
 
 
@@ -21,10 +21,8 @@ def init(
         bool, typer.Option("--yes", help="Ask nothing. Keeps the backend, connects no agent, and installs the service.")
     ] = False,
     backend: Annotated[
-        Backend | None,
-        typer.Option(
-            case_sensitive=False, metavar="NAME", help=f"What reads the conversations: {', '.join(get_args(Backend))}."
-        ),
+        OfferedName | None,
+        typer.Option(case_sensitive=False, metavar="NAME", help=f"What reads the conversations: {', '.join(OFFERED)}."),
     ] = None,
     base_url: Annotated[str, _answer("The address of your own model server.", "URL")] = "",
     model: Annotated[str, _answer("The model, for local or codex-cli.", "NAME")] = "",

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from repaso.backends import BACKENDS
 from repaso.cli.common import AsJson, workspace
 from repaso.cli.terminal import field, print_json, say
 from repaso.errors import UsageError
@@ -98,15 +99,11 @@ def _about_sync(sync: "Syncing", when: Callable[[str], str]) -> str:
 
 def _about_backend(status: "Status", ws: "Workspace") -> str:
     model = ws.settings.model
-    named = f", with {model.name}" if model.name else ""
-    return {
-        "rules": "no model, explicit statements only",
-        "anthropic": f"${status.spent_today.dollars:.2f} of ${ws.settings.budget.daily_dollars:.2f} today",
-        "claude-cli": "your own Claude Code, on your subscription",
-        "codex-cli": f"your own Codex, on your subscription{named}",
-        "local": f"your own model server{named}",
-        "handoff": "requests wait in files for another model to answer",
-    }[model.backend]
+    return BACKENDS[model.backend].about.format(
+        with_model=f", with {model.name}" if model.name else "",
+        spent=status.spent_today.dollars,
+        budget=ws.settings.budget.daily_dollars,
+    )
 
 
 def why(

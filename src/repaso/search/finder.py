@@ -22,8 +22,8 @@ from repaso.search.models import ModelUnusable
 from repaso.search.projects import KnownProjects
 from repaso.search.query import understand
 from repaso.search.storage import drop_index, is_busy, open_index
-from repaso.state.damage import is_damage
 from repaso.search.succession import Succession
+from repaso.state.damage import is_damage
 from repaso.state.database import Database
 from repaso.state.forgotten import load_forgotten
 from repaso.words import count, slug
