@@ -44,3 +44,9 @@ def test_so_does_one_that_is_shared_among_processes(repaso):
     added = repaso.json("ingest")["messages"]
     with closing(sqlite3.connect(index_file(default_state()))) as index:
         assert index.execute("SELECT count(*) FROM words WHERE words MATCH 'loaf'").fetchone() == (added,) == (400,)
+
+
+def test_forgetting_leaves_no_copy_of_a_setting_that_was_taken_out(repaso, week):
+    repaso("status", REPASO_CONVERSATIONS__EXCLUDE_PROJECTS='["~/zebulon"]')
+    repaso("forget", "zebulon", "--yes")
+    assert [file for file in default_state().rglob("*.json") if b"zebulon" in file.read_bytes()] == []

@@ -117,7 +117,7 @@ def restore(
 def _forget_again() -> list[str]:
     """A session opens with that, as every run does. The restore has worked, whatever becomes of it."""
     from repaso.cli.cycles import watched
-    from repaso.forgetting.purge import is_due
+    from repaso.forgetting.due import is_due
 
     try:
         with workspace() as ws, watched(ws):

@@ -1,10 +1,10 @@
 """Removes all that the hashes find. Every step can be done again, so a killed purge is finished by the next."""
 
 from dataclasses import dataclass, replace
-from hashlib import blake2b
 
 from repaso.errors import RepasoError
 from repaso.forgetting import notes, records, scraps, tables
+from repaso.forgetting.due import mark_purged
 from repaso.memory import adopted
 from repaso.memory.draft import Draft, Step
 from repaso.memory.layout import TOPICS, Role
@@ -17,9 +17,7 @@ from repaso.state.database import keep_fact, recall_fact, transaction
 from repaso.state.forgotten import BROUGHT_BACK, Forgotten, load_forgotten, parse
 
 BUSY = "Another program is reading repaso's database, so the old bytes could not be cleared from it yet."
-UNFINISHED = "Forgetting is not finished, so the text may still be found. The next run finishes it: repaso run daily"
 
-_DONE = "forgotten-purged"
 # Once the files have gone, nothing else tells a second attempt which names to look for.
 _NAMES = "forgotten-names"
 
@@ -28,11 +26,6 @@ _NAMES = "forgotten-names"
 class Purged:
     edits: list[Step]
     held: list[str]  # Why it is not finished.
-
-
-def is_due(ws: Workspace) -> bool:
-    known = load_forgotten(state := ws.settings.paths.state)
-    return bool(known) and (recall_fact(ws.db, _DONE) != _fingerprint(known) or (state / BROUGHT_BACK).exists())
 
 
 def everywhere(ws: Workspace) -> Workspace:
@@ -59,7 +52,7 @@ def purge(ws: Workspace) -> Purged:
         return Purged([], [])
     forgotten = widened(known, ws)
     with transaction(ws.db):
-        keep_fact(ws.db, _DONE, None)
+        mark_purged(ws, None)
         keep_fact(ws.db, _NAMES, Forgotten(forgotten.hashes - known.hashes).export())
     (state / BROUGHT_BACK).unlink(missing_ok=True)
     read_ticks(ws)
@@ -77,7 +70,7 @@ def purge(ws: Workspace) -> Purged:
     held += [BUSY] * (not tables.compact(ws.db))
     if not held:
         with transaction(ws.db):
-            keep_fact(ws.db, _DONE, _fingerprint(known))
+            mark_purged(ws, known)
             keep_fact(ws.db, _NAMES, None)
     return Purged(edits, held)
 
@@ -96,7 +89,3 @@ def _clear_database(ws: Workspace, forgotten: Forgotten, edited: set[str]) -> No
         tables.clear_standing(ws.db, ws.settings.paths.state, forgotten)
         tables.empty_indexes(ws.db)
         records.settle_effect(ws, paths)
-
-
-def _fingerprint(known: Forgotten) -> str:
-    return blake2b(known.export().encode(), digest_size=12).hexdigest()

@@ -11,6 +11,7 @@ from repaso.memory.store import to_bytes, to_text
 from repaso.places import read_text
 from repaso.proposals.ticks import read_page
 from repaso.proposals.workspace import Workspace
+from repaso.quick_settings import COPY
 from repaso.state.forgotten import Forgotten
 
 # A request or reply with a gap in it would pass for a whole one.
@@ -32,8 +33,8 @@ def drop_exchanges(state: Path, is_doomed: Callable[[str], bool]) -> None:
 
 def clear_state(state: Path, forgotten: Forgotten) -> None:
     drop_exchanges(state, forgotten.found_in)
-    # What a killed write left behind, and what is worked out again for wake.
-    for file in (*state.rglob(TEMPORARY), *filter(Path.is_file, state.glob("wake/*"))):
+    # What a killed write left behind, and what is worked out again for wake and the quick commands.
+    for file in (*state.rglob(TEMPORARY), state / COPY, *filter(Path.is_file, state.glob("wake/*"))):
         file.unlink(missing_ok=True)
     with alone_with_log(state):
         for file in files_in(log_file(state).parent):

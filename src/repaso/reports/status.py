@@ -8,7 +8,7 @@ from repaso.backends import CLIENTS
 from repaso.clock import stamp
 from repaso.conversations.ingest import last_warnings
 from repaso.cycles.backlog import learning_since, waiting_conversations
-from repaso.forgetting.purge import UNFINISHED, is_due
+from repaso.forgetting.due import UNFINISHED, is_due
 from repaso.memory.layout import day_file
 from repaso.models.budget import Spent, spent_on
 from repaso.proposals.item import units

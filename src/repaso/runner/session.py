@@ -10,7 +10,8 @@ import structlog
 from repaso.clock import Clock, week_of
 from repaso.errors import RepasoError
 from repaso.files import tidy_path
-from repaso.forgetting.purge import Purged, is_due, purge
+from repaso.forgetting.due import is_due
+from repaso.forgetting.purge import Purged, purge
 from repaso.memory.adoption import take_on_new
 from repaso.memory.draft import Draft
 from repaso.memory.layout import STARTER_FILES

@@ -11,7 +11,7 @@ from repaso.clock import Clock, stamp
 from repaso.cycles.backlog import read_by_rules_alone, relearning_offer
 from repaso.errors import RepasoError
 from repaso.files import tidy_path
-from repaso.forgetting.purge import UNFINISHED, is_due
+from repaso.forgetting.due import UNFINISHED, is_due
 from repaso.models.backends import make_backend
 from repaso.places import read_text, settings_file
 from repaso.proposals.weekly_file import set_aside_notices
