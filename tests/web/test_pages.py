@@ -23,7 +23,7 @@ def learned(world):
 
 def test_a_new_home_has_every_page_and_is_left_as_it_is(world, site):
     shown = {
-        "/": "No cycle has run",
+        "/": "with <code>repaso init</code>",
         "/log": "Nothing has happened",
         "/memory": "Nothing is here",
         "/health": "nothing to count",

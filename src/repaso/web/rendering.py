@@ -60,4 +60,4 @@ def dollars(amount: float) -> str:
 
 def typeset(text: str) -> Markup:
     """One of repaso's own texts, with its `commands` set as code."""
-    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(visible(text))))
+    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(visible(text)))))

@@ -27,4 +27,4 @@ def _in_its_place(record: Record, ws: Workspace) -> Change:
     with suppress(Unusable):
         text = screen(ws)(ws.store.read(item.path) or "") if item.action == "add" else ""
     lines = statements(section_text(text, item.section) if item.section else text)
-    return replace(change(record, ws), neighbours=lines[-NEIGHBOURS:])
+    return replace(change(record, ws), neighbours=["…"] * (len(lines) > NEIGHBOURS) + lines[-NEIGHBOURS:])
