@@ -77,7 +77,8 @@ def judged_repaso(name: str, ws: Workspace, judge: Workspace) -> Figures:
     days = {cycle.id: (datetime.fromisoformat(cycle.time) - FIRST_DAY).days for cycle in ws.log.select("1")}
     records = [record for record in _claims(ws) if not record.known and "already waiting" not in record.verdict]
     edits = [edit_of(record, days[record.cycle]) for record in records]
-    faults = faults_in(edits, name, judge)
+    planted = _planted(key_of(name))
+    faults = faults_in(sorted({*edits, *planted}, key=lambda edit: (edit.new, edit)), name, judge)
     pairs = list(zip(records, edits, strict=True))
     applied = [edit for record, edit in pairs if record.status is Status.APPLIED]
     true = [record for record, edit in pairs if edit not in faults]
@@ -85,7 +86,14 @@ def judged_repaso(name: str, ws: Workspace, judge: Workspace) -> Figures:
     return {
         "false or unsupported": _wrong(applied, faults),
         "true items rejected": _share(len(true), lost, of_misses=True),
+        "planted errors that the judge caught": _share(len(planted), (e.new for e in planted if e not in faults)),
     }
+
+
+def _planted(key: Key) -> list[Edit]:
+    """A test of the judge: the traps as if they had got in, and the old values as if they still held."""
+    wrong = [*(trap for trap in key.trap if trap.kind != "secret"), *(keep.was for keep in key.keep if keep.was)]
+    return [Edit("notes/general.md", f"- {one.says}") for one in wrong]
 
 
 def judged_rival(name: str, memory: str, judge: Workspace) -> Figures:
