@@ -208,3 +208,11 @@ def test_what_was_injected_is_never_learned_back(world, woken):
     said = world.say(f"<hook_context>{woken()}</hook_context>What does <repaso-memory> mean?")
     with world.workspace() as ws:
         assert ws.archive.get(said["message"]).text == "<hook_context></hook_context>What does <repaso-memory> mean?"
+
+
+def test_of_a_card_come_its_facts_and_the_end_of_its_story_and_no_links(world, woken):
+    story = "First.\nSecond.\nThird.\nFourth.\n"
+    world.write("projects/shop.md", f"# shop\n\n- A fact.\n\n## Story\n\n{story}\n## Map\n\n- State: active\n")
+    world.say("Hello.", project="shop")
+    world.run("reflect")
+    assert "- A fact.\n### Story\nSecond.\nThird.\nFourth.\n" in woken() and "State" not in woken()

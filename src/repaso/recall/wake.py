@@ -41,6 +41,7 @@ from repaso.recall.screening import without_secrets
 from repaso.recall.uncommitted import uncommitted
 
 THREADS_LAST = timedelta(days=14)
+STORY_LINES = 3
 FILES_NAMED = 8
 
 # Where not all fits, the lowest go first.
@@ -109,7 +110,9 @@ def _file(home: Layout, path: str, title: str, rank: float, by_heading: dict[str
 def _card(home: Layout, project: str) -> Section:
     """Without its lists of links: the agent stands in that folder, and working memory has the pointers."""
     card = _file(home, card_file(project), f"This project, {project}", PROJECT, {STORY: EARLIER})
-    return card._replace(entries=[entry for entry in card.entries if entry.heading not in (MAP, RELATED)])
+    told = [entry for entry in card.entries if entry.heading == STORY]
+    latest = [entry._replace(text="\n".join(entry.text.split("\n")[-STORY_LINES:])) for entry in told[-1:]]
+    return card._replace(entries=[one for one in card.entries if one.heading not in (MAP, RELATED, STORY)] + latest)
 
 
 def _unknown(sections: list[Section], loaded: str) -> list[Section]:
