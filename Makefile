@@ -8,13 +8,17 @@ CODEX ?= 0.177.3
 LLAMA_CPP ?= 9222
 TINY_MODEL := ../shared/tools/tiny-model
 
-.PHONY: demo test test-real lint format
+.PHONY: demo test pytest test-real lint format
 
 demo: .venv/.installed
 	$(BIN)/repaso demo
 
-test: lint
-	$(BIN)/pytest -q -n auto
+# Side by side, as mypy uses one core only.
+test: .venv/.installed-dev
+	@$(MAKE) --no-print-directory -j2 lint pytest
+
+pytest: .venv/.installed-dev
+	$(BIN)/pytest -q -n auto --dist worksteal
 
 # A program whose installer is missing is left out, and its tests are skipped.
 has = $(shell command -v $(1))

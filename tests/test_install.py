@@ -10,8 +10,10 @@ from importlib import metadata
 from pathlib import Path
 
 import pytest
+from demo.beginning import begins_to_learn
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
+from world import files_in
 
 CHECKOUT = Path(__file__).parents[1]
 
@@ -41,6 +43,10 @@ def git_url(source):
     return f"git+{source.as_uri()}"
 
 
+def files_of(folder):
+    return {name: content for name, content in files_in(folder).items() if not re.search(r"__pycache__|(^|/)\.", name)}
+
+
 @pytest.mark.parametrize("package", [wheel, git_url])
 def test_the_demo_runs_outside_the_checkout(home, source, package):
     run(sys.executable, "-m", "venv", "--without-pip", "venv", cwd=home)
@@ -52,19 +58,14 @@ def test_the_demo_runs_outside_the_checkout(home, source, package):
     shutil.rmtree(source)
 
     assert run(python, "-c", "import repaso; print(repaso.__file__)", cwd=home).startswith(str(installed))
+    written = files_of(CHECKOUT / "src/repaso")
     for folder in ("prompts", "deploy", "docs"):
-        shipped, written = (
-            {p.relative_to(top) for p in top.glob(f"{folder}/**/*")} for top in (installed / "repaso", CHECKOUT)
-        )
-        assert shipped == written
+        written |= {f"{folder}/{name}": content for name, content in files_of(CHECKOUT / folder).items()}
+    shipped = files_of(installed / "repaso")
+    assert [name for name, content in written.items() if shipped.get(name) != content] == []
     assert "[budget]" in run(home / "venv/bin/repaso", "help", "settings", cwd=home)
-    for folder in ("web/templates", "web/static"):
-        shipped, written = (
-            {file.name for file in (top / "repaso" / folder).iterdir()} for top in (installed, CHECKOUT / "src")
-        )
-        assert shipped == written
-    assert "[budget]" in run(home / "venv/bin/repaso", "help", "settings", cwd=home)
-    assert "Waiting for you" in run(home / "venv/bin/repaso", "demo", "demo", cwd=home)
+    # The files are the checkout's, with which tests/demo lives all three months.
+    assert begins_to_learn(home / "venv/bin/repaso", "demo", "demo", cwd=home)
 
 
 def requirements(name, extra=""):

@@ -63,7 +63,7 @@ def archive(path, *evidence, **more):
     return {**add(path, "", *evidence, **more), "action": "archive"}
 
 
-def files_in(root, but):
+def files_in(root, but=()):
     """The bytes of each file, by path. The names in `but` are left out at the top, and never entered."""
     found, start = {}, len(str(root)) + 1
     for folder, folders, names in os.walk(root):

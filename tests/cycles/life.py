@@ -13,6 +13,7 @@ from repaso.schedule import due
 
 START = date(2026, 1, 5)
 DAYS, IDLE_DAYS = 180, 30
+EVERY_NIGHT_UNTIL = 65
 NOVEMBER = range(-63, -35)
 
 
@@ -22,6 +23,13 @@ def day(iso):
 
 def moment(number, hour, minute=0):
     return datetime.combine(START + timedelta(number), time(hour, minute), UTC)
+
+
+def is_switched_on(number):
+    """Later on, the machine is off on most nights that follow a day of routine, and the next run catches up."""
+    today = moment(number, 6)
+    follows_an_event = any(when == number - 1 for when, _ in biography.EVENTS)
+    return not EVERY_NIGHT_UNTIL < number < DAYS - 1 or today.weekday() == 6 or today.day == 1 or follows_an_event
 
 
 def talk(world, start, project, *turns, agent="claude-code"):
@@ -74,7 +82,7 @@ class Life:
         now = moment(number, 6)
         with self.world.workspace() as ws:
             kinds = due(ws.db, ws.settings, now)
-        if kinds:
+        if kinds and is_switched_on(number):
             self._run(now, kinds[-1])
         self.morning[number], self.waiting[number] = snapshot(self.world), self.world.queue()
         if now.weekday() == 6 and self.waiting[number] and number not in biography.HOLIDAY:
