@@ -16,6 +16,7 @@ _OTHERS_BLOCKS = re.compile(
     | ^(?:[ ]{4}|\t) (?![ \t]*(?:[-*+•]|\d+[.)])[ ]) [^\n]*   # indented code
     | \b(?:e-?mail|message|wrote|says|said|correo|mensaje|escribió|dice|dijo)
       :[ \t\r]*\n\s* .*? (?=\n\s*\n|\Z)                 # the paragraph after "she wrote:"
+    | ^(?:From|Subject|De|Asunto):[ ] .*                # an e-mail, whose end cannot be told
     """,
     re.DOTALL | re.MULTILINE | re.VERBOSE,
 )
