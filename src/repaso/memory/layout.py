@@ -70,6 +70,8 @@ TOPICS = frozenset({Role.NOTE, Role.SKILL, Role.CARD})
 WIKI = frozenset({Role.GUIDE, Role.DECISION})
 KNOWLEDGE = TOPICS | WIKI | {Role.PROFILE, Role.TOOLS, Role.DIGEST, Role.REWRITTEN}
 CLOSED = frozenset({Role.ARCHIVE, Role.THEIRS, Role.MEMO, Role.OTHER})
+# Where an account or a single sighting may stand, since these only say what happened.
+CHRONICLES = frozenset({Role.DAY, Role.STORY, Role.OBSERVATIONS, Role.RELATIONSHIP})
 # A line in these that opens with a link is a pointer, and goes when its note does.
 LISTINGS = frozenset({Role.WORKING, Role.INDEX, Role.DIGEST})
 

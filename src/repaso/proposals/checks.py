@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 from repaso.backends import LOCAL
 from repaso.memory.draft import Draft
 from repaso.memory.header import fields_of
-from repaso.memory.layout import THE_AGENTS, Role, is_rule
+from repaso.memory.layout import CHRONICLES, THE_AGENTS, Role, is_rule
 from repaso.memory.markdown import find_section, occurrences
 from repaso.memory.wiki.records import status_of
 from repaso.proposals.case import Case
@@ -19,8 +19,6 @@ from repaso.words import content_words, count, covered, fold
 
 # Without a model to judge a rewording, this share of a moved text's words must come from the text it cites.
 CARRIED_SHARE = 0.7
-# Where an account or a single sighting may stand, since these only say what happened.
-CHRONICLES = frozenset({Role.DAY, Role.STORY, Role.OBSERVATIONS, Role.RELATIONSHIP})
 
 _EXAMPLE = re.compile(r"\be\.g\.|\bfor (?:example|instance)\b|\bpor ejemplo\b|\bp\. ?ej\.", re.IGNORECASE)
 _LEFT_OUT = re.compile(

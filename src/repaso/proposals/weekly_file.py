@@ -7,14 +7,11 @@ from repaso.proposals import page
 from repaso.proposals.home import stamp_home
 from repaso.proposals.item import Record, units
 from repaso.proposals.project_map import worth_adopting
+from repaso.proposals.set_aside import set_aside_notices
 from repaso.proposals.ticks import BETWEEN_WORDINGS, LATEST, digest, read_page, read_ticks, stored_ticks, week_path
 from repaso.proposals.workspace import Workspace
 from repaso.state.database import transaction
 from repaso.state.forgotten import VERDICT
-from repaso.state.progress import set_aside
-from repaso.words import count
-
-_SUBJECTS = {"reflect": "message", "weekly": "message"}
 
 
 def publish(ws: Workspace, week: str) -> None:
@@ -37,14 +34,6 @@ def rewrite_all(ws: Workspace) -> None:
     for week in weeks:
         if ws.store.exists(week_path(week)):
             _write(ws, _gather(ws, week, carried_to=weeks[-1] * (week != weeks[-1])))
-
-
-def set_aside_notices(ws: Workspace) -> list[str]:
-    return [
-        f"{stage} has set aside {count(number, _SUBJECTS.get(stage, 'item'))} after three failed runs: {problem} "
-        "To try again, add --retry to repaso run."
-        for stage, number, problem in set_aside(ws.db)
-    ]
 
 
 def _gather(ws: Workspace, week: str, carried_to: str = "") -> page.Week:

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from repaso.proposals.checks import CHRONICLES
+from repaso.memory.layout import CHRONICLES
 from repaso.proposals.workspace import Workspace
 from repaso.words import clip, count
 

@@ -13,8 +13,8 @@ from repaso.memory.layout import day_file
 from repaso.models.budget import Spent, spent_on
 from repaso.proposals.item import units
 from repaso.proposals.log import Cycle
+from repaso.proposals.set_aside import set_aside_notices
 from repaso.proposals.ticks import LATEST
-from repaso.proposals.weekly_file import set_aside_notices
 from repaso.proposals.workspace import Workspace
 from repaso.reports.fruitless import fruitless_notices
 from repaso.state.backups import load_backups

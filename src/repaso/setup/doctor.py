@@ -14,7 +14,7 @@ from repaso.files import tidy_path
 from repaso.forgetting.due import UNFINISHED, is_due
 from repaso.models.backends import make_backend
 from repaso.places import read_text, settings_file
-from repaso.proposals.weekly_file import set_aside_notices
+from repaso.proposals.set_aside import set_aside_notices
 from repaso.proposals.workspace import Workspace, open_workspace
 from repaso.settings import key_file, load_settings
 from repaso.setup import agent_checks, memory_checks, service, sync_checks
