@@ -144,8 +144,10 @@ class View:
             if markdown.statements(text := self.text(path)):
                 file = {"path": tidy_path(path), **self._about(path)}
                 limit = min(whole // 4 if path in self.profile else each, room - size_of(file) - 90)
+                if limit <= 200:
+                    continue
                 file["text"] = _cut(text, subject, limit)
-                if limit > 200 and size_of(file) <= room:
+                if size_of(file) <= room:
                     shown.append(file)
                     room -= size_of(file)
         return shown
