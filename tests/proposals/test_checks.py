@@ -197,3 +197,13 @@ def test_the_name_of_a_well_known_program_is_no_command(world):
     said = world.say("The image is rebuilt on every merge.")
     (record,) = world.apply(add("notes/images.md", "- The Docker image is rebuilt on every Git merge.", said))
     assert record.status == "applied"
+
+
+def test_a_line_with_a_no_in_one_clause_is_moved_like_any_other(world):
+    line = "No ORM: queries are plain SQL in the repository and go through the generator."
+    world.write("notes/old.md", f"# Old\n\n- {line}\n- Another line.\n")
+    cited = {"file": "notes/old.md", "quote": line}
+    taken = {**add("notes/old.md", "", cited, group="move"), "action": "remove", "current": line}
+    assert [one.status for one in world.apply(add("notes/new.md", f"- {line}", cited, group="move"), taken)] == [
+        "applied"
+    ] * 2

@@ -15,7 +15,7 @@ from repaso.memory.patches import REWORDED_SHARE
 from repaso.memory.pointers import pointer_lines
 from repaso.proposals.item import Record
 from repaso.proposals.workspace import Workspace
-from repaso.words import clip, count, covered, is_negated
+from repaso.words import all_words, clip, count, covered, is_negated
 
 WINDOW = timedelta(days=30)
 FILE_SHARE, FILE_LINES = 1 / 4, 10
@@ -98,7 +98,8 @@ def _lost_lines(record: Record, records: list[Record], after: Draft) -> list[str
 def _is_opposite(line: str, other: str) -> bool:
     """The same words with a "never" are no copy. In a longer text, the "never" may belong to another clause."""
     clauses = [clause for clause in re.split(r"[.,;:] |\n", other) if covered(line, clause) >= REWORDED_SHARE]
-    return all(is_negated(line) != is_negated(clause) for clause in clauses or [other])
+    differs = all(is_negated(line) != is_negated(clause) for clause in clauses or [other])
+    return differs and all_words(line) != all_words(without_labels(other))
 
 
 def _recently_applied(ws: Workspace) -> list[Record]:
