@@ -96,9 +96,11 @@ def visible(text: str) -> str:
     """Without the control characters that would steer a terminal or hide text."""
     if text.isprintable():
         return text
+    # After a letter of Persian or of a script of India, the non-joiner is part of the spelling.
+    text = re.sub("(?<![\u0620-\u06ff\u0900-\u0dff])\u200c", "�", text.replace("\r\n", "\n"))
     return "".join(
-        "�" if unicodedata.category(c) in ("Cc", "Cf", "Cs", "Zl", "Zp") and c not in "\n\t\u200d" else c
-        for c in text.replace("\r\n", "\n")
+        "�" if unicodedata.category(c) in ("Cc", "Cf", "Cs", "Zl", "Zp") and c not in "\n\t\u200c\u200d" else c
+        for c in text
     )
 
 

@@ -175,6 +175,26 @@ def test_an_unsettled_contradiction_in_one_file_is_one_question(world, model):
     assert world.read("notes/hours.md") == f"- {open_}\n"
 
 
+@pytest.mark.parametrize(
+    ("amended", "left"),
+    [
+        ("The shop opens on Sundays.", ""),
+        ("- The shop is closed on Sundays.", ""),
+        ("The shop is open on Sundays. (as of 2025-12-01)", "- The shop is open on Sundays.\n"),
+    ],
+)
+def test_an_amended_line_is_no_twin_no_copy_of_itself_and_loses_its_old_date(world, model, amended, left):
+    closed, open_ = "The shop is closed on Sundays.", "The shop opens on Sundays."
+    world.write("notes/hours.md", f"- {closed} (as of 2025-12-01)\n- {open_}\n")
+    world.say("Good morning.")
+    one, other = ({"path": "notes/hours.md", "line": line} for line in (open_, closed))
+    model.on["monthly"] = {"contradictions": [{"reason": "?", "likelier": one, "other": other, "amended": amended}]}
+    world.run("monthly")
+    (question,) = world.queue()
+    world.approve(question.id)
+    assert world.read("notes/hours.md") == f"{left}- {open_}\n"
+
+
 def test_a_proposed_folder_is_one_entry_to_tick_and_no_use_of_its_notes(world, model):
     paths = [f"notes/bread-{letter}.md" for letter in "abcdefghijklmnop"]
     for path in paths:

@@ -14,6 +14,15 @@ def test_the_weekly_review_of_a_minor_project_waits_until_enough_is_said_and_the
     assert "kiln" in str(later) and "glaze" in str(later)
 
 
+def test_an_excluded_project_is_not_among_the_busiest(world, model):
+    world.say("The kiln is new.", project="studio")
+    for project in ("shop", "blog", "choir"):
+        world.say("The tests are far too slow, and nobody knows why.", project=project)
+    world.settings["conversations"] = {"exclude_projects": ["/projects/shop"]}
+    world.run("weekly")
+    assert [shown["project"] for shown in model.shown("weekly")] == ["studio", "blog", "choir"]
+
+
 def test_a_request_speaks_of_reminders_and_of_a_wiki_only_where_there_are_any(world, model):
     world.say("The kiln is fired on Fridays.")
     world.run("weekly")

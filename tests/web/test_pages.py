@@ -72,6 +72,15 @@ def test_a_wording_that_cannot_be_used_is_kept_in_its_box(world, site, waiting):
     assert "cannot be used" in page and "Lives &lt;!-- here --&gt;</textarea>" in page and len(world.queue()) == 3
 
 
+def test_a_wording_keeps_the_joiners_that_spell_it(world, site):
+    line = "Greets with می\u200cخواهم"
+    (record,) = world.apply(add("USER.md", f"- {line}.", world.say(f"{line}.")))
+    page = site.get("/")
+    offered = re.search(r"<textarea[^>]*>(.*)</textarea>", page)[1]
+    site.press(page, "/approve", **{f"text-{record.id}": f"{offered} Always."})
+    assert f"{line}. Always." in world.read("USER.md")
+
+
 def test_while_a_run_is_active_pages_are_shown_and_an_answer_waits(world, site, waiting, home):
     with hold(home / ".local/share/repaso"):
         assert "Another repaso run is active" in site.press(site.get("/"), "/approve")
@@ -131,6 +140,13 @@ def test_a_note_of_any_form_is_pinned_and_unpinned(world, site, text):
     pinned = site.press(site.get("/memory/note", path=NOTE), "/pin")
     assert "Unpin" in pinned and "Unpinned." in site.press(pinned, "/pin")
     assert "pinned: false" in world.read(NOTE) and world.read(NOTE).endswith(text[-6:])
+
+
+def test_what_came_of_a_button_is_told_though_its_page_has_gone(world, site, learned):
+    form = site.fields(site.get("/memory/note", path=NOTE), "/pin")
+    (world.memory / NOTE).unlink()
+    response = site.client.post("/pin", params={"token": site.token}, data=form)
+    assert response.status_code == 404 and f"{NOTE} is not there." in response.text
 
 
 def test_a_pin_that_cannot_be_taken_off_says_so(world, site):

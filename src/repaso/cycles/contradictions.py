@@ -16,6 +16,7 @@ from repaso.memory.markdown import occurrences, without_bullet
 from repaso.proposals.evidence import records_behind
 from repaso.proposals.item import Evidence, Item
 from repaso.proposals.workspace import Workspace
+from repaso.words import all_words
 
 _AS_OF = re.compile(r"\bas of (\d{4}-\d\d-\d\d)", re.IGNORECASE)
 
@@ -51,12 +52,18 @@ def resolve_all(pairs: list[Contradiction], view: View, ws: Workspace) -> Iterat
                 "replace", found.other.path, found.other.line, malformed="It does not quote two lines of memory."
             )
         elif not gone & {kept, dropped}:
-            amended = without_bullet(found.amended.strip())
+            amended = _amended(found, kept, dropped)
             # What another model wrote anew from conversations is no evidence.
             if (kept.time and dropped.time > kept.time) or ws.store.role(kept.path) is Role.REWRITTEN:
                 kept, dropped, amended = dropped, kept, ""
             gone.add(dropped)
             yield from _resolve(kept, dropped, amended, found.reason, f"conflict-{number}", ws)
+
+
+def _amended(found: Contradiction, *sides: _Side) -> str:
+    """Empty where it only repeats a side: that would change nothing, or leave a line standing twice."""
+    text = without_labels(without_bullet(found.amended.strip()))
+    return "" if any(all_words(text) == all_words(without_labels(side.line)) for side in sides) else text
 
 
 def _resolve(kept: _Side, dropped: _Side, amended: str, reason: str, group: str, ws: Workspace) -> Iterator[Item]:

@@ -74,9 +74,11 @@ def _where_enough_was_said(conversations: list[list[Message]], ws: Workspace) ->
     waiting, ever = Counter[str](), Counter[str]()
     for message in (message for talk in conversations for message in talk if message.speaker == "human"):
         waiting[ws.projects.name(message.project)] += len(message.text)
-    typed = "SELECT project, sum(length(text)) FROM messages WHERE speaker = 'human' AND time >= ? GROUP BY project"
-    for folder, size in ws.db.execute(typed, [learning_since(ws)]).fetchall() if waiting else ():
-        ever[ws.projects.name(folder)] += size
+    typed = """SELECT agent, conversation, project, sum(length(text)) FROM messages
+        WHERE speaker = 'human' AND time >= ? GROUP BY project, agent, conversation"""
+    for agent, conversation, folder, size in ws.db.execute(typed, [learning_since(ws)]).fetchall() if waiting else ():
+        if not ws.exclusions.cover(agent, conversation, folder):
+            ever[ws.projects.name(folder)] += size
     due = {name for name, _ in ever.most_common(BUSIEST)} | {
         n for n, size in waiting.items() if size >= ENOUGH_CHARACTERS
     }

@@ -36,7 +36,7 @@ def keep_others_out(record: Record, support: Support) -> None:
     for affair in sorted(new):
         if affair.matter not in known and _is_anothers(affair, support) and not _was_asked_for(affair, support):
             evidence = tuple(Evidence(WITHHELD, cited.message) for cited in item.evidence)
-            record.amend(proposed=WITHHELD, title="", section="", reason="", evidence=evidence)
+            record.amend(proposed=WITHHELD, title="", section="", reason="", cues="", evidence=evidence)
             record.sources = ()
             raise Refusal(
                 f"It tells of another person's {affair.matter}. To have that kept, say “remember that …” to your agent."

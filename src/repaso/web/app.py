@@ -10,6 +10,7 @@ from urllib.parse import parse_qsl
 
 from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
+from starlette.exceptions import HTTPException
 from starlette.middleware import Middleware
 from starlette.middleware.base import BaseHTTPMiddleware
 from starlette.requests import Request
@@ -79,8 +80,10 @@ class _Site:
                 with self._open() as ws:
                     frame |= {"waiting": len(units(ws.ledger.queue())), "clock": ws.clock}
                     return HTMLResponse(self._renderer.render(page.__name__, frame | page(ws, query)))
+            except HTTPException as error:
+                return self.missing(request, error, notice)
             except _TROUBLES as error:
-                return self._trouble(t("This page cannot be shown"), translated(str(error)), 500)
+                return self._trouble(t("This page cannot be shown"), translated(str(error)), 500, notice)
 
         return endpoint
 
@@ -104,8 +107,10 @@ class _Site:
         except _TROUBLES as error:
             return Notice(translated(str(error)), failed=True, form=form)
 
-    def missing(self, request: Request, error: Exception) -> Response:
-        return self._trouble(t("There is nothing here"), t("It may have been moved, archived or forgotten."), 404)
+    def missing(self, request: Request, error: Exception, notice: Notice | None = None) -> Response:
+        text = t("It may have been moved, archived or forgotten.")
+        return self._trouble(t("There is nothing here"), text, 404, notice)
 
-    def _trouble(self, title: str, text: str, status: int) -> Response:
-        return HTMLResponse(self._renderer.render("trouble", {"title": title, "text": text}), status)
+    def _trouble(self, title: str, text: str, status: int, notice: Notice | None) -> Response:
+        """What came of an action is told even where the page that it leads to has gone."""
+        return HTMLResponse(self._renderer.render("trouble", {"title": title, "text": text, "notice": notice}), status)
