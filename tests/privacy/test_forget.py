@@ -11,6 +11,7 @@ from world import add
 
 from repaso.errors import RepasoError, UsageError
 from repaso.forgetting import purge, tables
+from repaso.forgetting.due import UNFINISHED
 from repaso.forgetting.findings import hash_of
 from repaso.reports.status import status
 from repaso.search.index import TypedIndex
@@ -101,10 +102,10 @@ def test_an_interrupted_forget_is_finished_by_the_next_run(world, lived, monkeyp
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(f"{purge.__name__}.{step}", stop)
         forget(world, "quokka")
-    assert purge.UNFINISHED in problems(world)
+    assert UNFINISHED in problems(world)
     world.run("reflect")
     assert traces(world, "quokka") == [] and OTHER in world.read(NOTE) and world.git("status", "--porcelain") == ""
-    assert purge.UNFINISHED not in problems(world)
+    assert UNFINISHED not in problems(world)
 
 
 def test_a_reader_in_the_way_is_reported_and_the_next_run_goes_on(world, lived, monkeypatch):
