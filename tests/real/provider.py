@@ -49,7 +49,7 @@ def reply_to(body, schema):
     said = next((part for part in within(material) if "id" in part and "text" in part), None)
     if said and "entries" in reply:
         evidence = [{"message": said["id"], "file": "", "quote": said["text"]}]
-        entry = {"evidence": evidence, "kind": "fact", "text": said["text"], "salience": 4}
+        entry = {"evidence": evidence, "kind": "fact", "text": said["text"], "cues": "", "salience": 4}
         reply["entries"] = [entry | {"rule": None, "reminder": None}]
     return reply
 
