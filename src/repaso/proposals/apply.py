@@ -39,9 +39,7 @@ def carry_out(cycle: Cycle, ws: Workspace) -> str:
             return obstacle
         with suppress(sqlite3.Error):  # The disk that is full may be the database's too.
             ws.log.hold(cycle, " ".join(str(error).split()))
-        raise RepasoError(
-            f"{cycle.id} could not be finished: {error}\nNothing is lost; the next run completes it."
-        ) from error
+        raise cycle.stopped_by(error) from error
     if not holds:
         ws.log.update(cycle, "closed", cycle.status, cycle.problem)
     return ""

@@ -39,9 +39,7 @@ def land(cycle: Cycle, ws: Workspace) -> str:
     except (OSError, RepasoError) as error:
         if obstacle := ws.store.obstacle(ws.store.home):
             return obstacle
-        raise RepasoError(
-            f"{cycle.id} could not be finished: {error}\nNothing is lost; the next run completes it."
-        ) from error
+        raise cycle.stopped_by(error) from error
     with transaction(ws.db):
         if graph:
             draw_consequences(cycle, move, graph, ws)
