@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from judging import Edit, edit_of, faults_in
-from life import FIRST_DAY, Key, Layer, conversations_of, key_of
+from life import DAYS, FIRST_DAY, Key, Layer, conversations_of, key_of
 from living import night_of
 
 from repaso.cycles.journal import entry_text
@@ -150,7 +150,7 @@ def _weekly_load(records: list[Record]) -> Figure:
 def _start_tokens(name: str, ws: Workspace) -> int:
     """In the project where it is most."""
     folders = {ws.store.root.parent / "work" / conversation.project for conversation in conversations_of(name)}
-    starts = (wake(ws.settings.places, Start(folder, preview=True), night_of(90)) for folder in folders)
+    starts = (wake(ws.settings.places, Start(folder, preview=True), night_of(DAYS)) for folder in folders)
     return tokens(TEACHING) + max(map(tokens, starts))
 
 

@@ -156,12 +156,13 @@ class View:
         """What the path does not tell, in a layout that the prompts do not describe."""
         if not (layout := self._store.layout(path)).is_shared:
             return {}
+        role, text = self._store.role(path), self.draft.text(path)
         about = {
-            "kind": str(self._store.role(path)),
+            "kind": str(role),
             "store": "" if layout.is_home else layout.title,
             "project": self._projects.get(layout, ""),
-            "description": redact(readable(str(fields_of(self.draft.text(path)).get("description") or ""))),
-            "status": self.status(self.draft.text(path)) * (self._store.role(path) is Role.DECISION),
+            "description": redact(readable(str(fields_of(text).get("description") or ""))),
+            "status": self.status(text) if role is Role.DECISION else "",
         }
         return {name: value for name, value in about.items() if value}
 

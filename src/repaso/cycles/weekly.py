@@ -71,18 +71,22 @@ def _review(ws: Workspace, questions: Questions, view: View) -> Iterator[Batch]:
 
 def _where_enough_was_said(conversations: list[list[Message]], ws: Workspace) -> list[list[Message]]:
     """A few sentences show no pattern, and reflect has read them. They wait until more is said in their project."""
-    waiting, ever = Counter[str](), Counter[str]()
+    waiting = Counter[str]()
     for message in (message for talk in conversations for message in talk if message.speaker == "human"):
         waiting[ws.projects.name(message.project)] += len(message.text)
-    typed = """SELECT agent, conversation, project, sum(length(text)) FROM messages
+    if minor := {name for name, size in waiting.items() if size < ENOUGH_CHARACTERS}:
+        minor -= _busiest(ws)
+    return [talk for talk in conversations if ws.projects.name(talk[0].project) not in minor]
+
+
+def _busiest(ws: Workspace) -> set[str]:
+    query = """SELECT agent, conversation, project, sum(length(text)) FROM messages
         WHERE speaker = 'human' AND time >= ? GROUP BY project, agent, conversation"""
-    for agent, conversation, folder, size in ws.db.execute(typed, [learning_since(ws)]).fetchall() if waiting else ():
+    typed = Counter[str]()
+    for agent, conversation, folder, size in ws.db.execute(query, [learning_since(ws)]).fetchall():
         if not ws.exclusions.cover(agent, conversation, folder):
-            ever[ws.projects.name(folder)] += size
-    due = {name for name, _ in ever.most_common(BUSIEST)} | {
-        n for n, size in waiting.items() if size >= ENOUGH_CHARACTERS
-    }
-    return [talk for talk in conversations if ws.projects.name(talk[0].project) in due]
+            typed[ws.projects.name(folder)] += size
+    return {name for name, _ in typed.most_common(BUSIEST)}
 
 
 def _tidy(ws: Workspace, questions: Questions, view: View) -> Iterator[Batch]:

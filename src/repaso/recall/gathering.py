@@ -126,13 +126,14 @@ class Gathering:
             return
         path, passage = hit.path.removeprefix(f"{self._ws.store.root}/"), wording(hit.text)
         inside = [p for p in self._shelf.pieces(path) if (own := wording(p.text)) in passage or passage in own]
-        most = max((self._shared(f"{piece.text} {piece.cues}") for piece in inside), default=0)
+        shared = [self._shared(f"{piece.text} {piece.cues}") for piece in inside]
+        most = max(shared, default=0)
         # A note is on one topic. In the profile or a story, one line may have nothing to do with the next.
         least = BESIDE * ((role := self._ws.store.live_role(path)) in (Role.NOTE, Role.SKILL))
         # Search counts every archived note as superseded, though it may only have gone unread.
         superseded = hit.superseded and not (self._ws.store.role(path) is Role.ARCHIVE and role in TOPICS)
-        for piece in inside:
-            share = max(self._shared(f"{piece.text} {piece.cues}") / most, least) if most else 1
+        for piece, words in zip(inside, shared, strict=True):
+            share = max(words / most, least) if most else 1
             yield replace(
                 piece, relevance=relevance * share, project=piece.project or hit.project, superseded=superseded
             )
