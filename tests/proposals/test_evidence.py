@@ -88,6 +88,10 @@ def test_a_scripts_prompt_is_no_evidence(world):
         "Estoy de acuerdo",
         "lo de los nombres si, nos quedamos con eso",
         "Right, we'll go with that",
+        "It works!! ok, every month then",
+        "will do.",
+        "I'll do that",
+        "¡Funciona! Lo haré.",
     ],
 )
 def test_a_plain_yes_accepts(reply):
@@ -110,6 +114,8 @@ def test_a_plain_yes_accepts(reply):
         "¿Vale la pena?",
         "Vale, pero eso no",
         "Claro que no",
+        "No way! OK then, the other one",
+        "It failed. OK so what now",
     ],
 )
 def test_anything_else_does_not_accept(reply):

@@ -24,7 +24,8 @@ _PASTED = re.compile(r"<pasted_content\b.*?(?:</pasted_content[^>]*>|\Z)", re.DO
 _YES = re.compile(
     r"""\W*(?:(?:oh|ah|well|then|so|i|that|that's|this|it|all|pues|bueno|ya|eso|estoy|muy)\ )*
     (y\W*$|yes|yeah|yep|yup|ok|okay|sure|agreed?|approved?|correcto?\W*$|exactly|perfect|great|lgtm|proceed
-    |do\ (it|that|so|this|both|them)|please\ do|go\ (ahead|for|with)|(sounds|looks|seems)\ (good|right|fine)
+    |((we|i)'?ll\ )?do\ (it|that|so|this|both|them)|(please|will)\ do|go\ (ahead|for|with)
+    |(sounds|looks|seems)\ (good|right|fine)|(asi\ )?lo\ hare
     |good\ (idea|call|plan)|makes\ sense|that\ works|works\ for\ me|let'?s\ (do|go|use)|(we|i)'ll\ go\ with\ (that|it)
     |si(?=[,.!]|$|\ (por\ favor|hazlo|claro))|vale|dale|venga|claro|perfecto|genial|exacto|adelante|hazlo|hagamoslo
     |de\ acuerdo|me\ parece\ bien|buena\ idea|(nos\ quedamos|me\ quedo)\ con\ es[aeo])(?!\w)""",
@@ -58,12 +59,17 @@ def typed(message: Message, gap: str = " ") -> str:
 
 
 def accepts(reply: str) -> bool:
-    """Whether a clause of the first sentence opens with a yes that is no question, and is not taken back."""
-    opening = re.split(r"(?<=[.!?])\s", fold(squash(reply)), maxsplit=1)[0][:120]
-    for clause in re.split(r"(?<=[,;:])\s|\s-\s", opening):
-        if _YES.match(clause) and not clause.endswith("?"):
-            return not _TAKEN_BACK.search(opening)
-        if _NO.search(clause):
+    """Whether a clause of the first sentence opens with a yes that is no question, and is not taken back.
+
+    Exclamations may come before that sentence: "It works! OK, I'll do that."
+    """
+    for sentence in re.split(r"(?<=[.!?])\s", fold(squash(reply))[:120]):
+        for clause in re.split(r"(?<=[,;:])\s|\s-\s", sentence):
+            if _YES.match(clause) and not clause.endswith("?"):
+                return not _TAKEN_BACK.search(sentence)
+            if _NO.search(clause):
+                return False
+        if not sentence.endswith("!"):
             break
     return False
 
