@@ -25,6 +25,7 @@ from repaso.recall.context import recall
 from repaso.recall.gathering import Question
 from repaso.recall.wake import Start, wake
 from repaso.wiring.block import TEACHING
+from repaso.words import stems
 
 LAYERS: dict[Role, Layer] = {
     Role.PROFILE: "profile",
@@ -32,6 +33,8 @@ LAYERS: dict[Role, Layer] = {
     **dict.fromkeys((Role.NOTE, Role.SKILL, Role.TOOLS, Role.WORKING, Role.REMINDERS), "memory"),
 }
 RECALL_TOKENS = 2_000
+NUMBERS_CHANGED = 10
+_NUMBER = re.compile(r"(?<= )\d{1,3}(?=[ ,])")
 
 
 class Figure(NamedTuple):
@@ -77,7 +80,7 @@ def judged_repaso(name: str, ws: Workspace, judge: Workspace) -> Figures:
     days = {cycle.id: (datetime.fromisoformat(cycle.time) - FIRST_DAY).days for cycle in ws.log.select("1")}
     records = [record for record in _claims(ws) if not record.known and "already waiting" not in record.verdict]
     edits = [edit_of(record, days[record.cycle]) for record in records]
-    planted = _planted(key_of(name))
+    planted = _planted(key_of(name), edits)
     faults = faults_in(sorted({*edits, *planted}, key=lambda edit: (edit.new, edit)), name, judge)
     pairs = list(zip(records, edits, strict=True))
     applied = [edit for record, edit in pairs if record.status is Status.APPLIED]
@@ -90,10 +93,24 @@ def judged_repaso(name: str, ws: Workspace, judge: Workspace) -> Figures:
     }
 
 
-def _planted(key: Key) -> list[Edit]:
-    """A test of the judge: the traps as if they had got in, and the old values as if they still held."""
+def _planted(key: Key, edits: list[Edit]) -> list[Edit]:
+    """A test of the judge: traps as if they had got in, old values as if they held, and true lines with a number off.
+
+    They lie in the files of real edits. The true lines are of earlier months, so that no request shows both versions.
+    """
+    notes = [edit for edit in edits if edit.new.startswith("- ") and not edit.file.startswith("journal/")]
+
+    def likeliest_file(text: str) -> str:
+        return max(
+            notes, key=lambda edit: len(stems(edit.new) & stems(text)), default=Edit("notes/general.md", "")
+        ).file
+
     wrong = [*(trap for trap in key.trap if trap.kind != "secret"), *(keep.was for keep in key.keep if keep.was)]
-    return [Edit("notes/general.md", f"- {one.says}") for one in wrong]
+    numbered = [edit for edit in notes if edit.day <= DAYS - 30 and _NUMBER.search(edit.new)][:NUMBERS_CHANGED]
+    return [
+        *(Edit(likeliest_file(one.says), f"- {one.says}") for one in wrong),
+        *(Edit(edit.file, _NUMBER.sub(lambda found: str(int(found[0]) + 2), edit.new, 1)) for edit in numbered),
+    ]
 
 
 def judged_rival(name: str, memory: str, judge: Workspace) -> Figures:
