@@ -1,5 +1,7 @@
 """What is left out of requests, to keep them cheap."""
 
+from cycles.reader import Said, filed
+
 
 def test_the_weekly_review_of_a_minor_project_waits_until_enough_is_said_and_then_reads_it_all(world, model):
     world.say("The kiln is new.", project="studio")
@@ -34,3 +36,48 @@ def test_a_request_speaks_of_reminders_and_of_a_wiki_only_where_there_are_any(wo
     world.say("The clay has come.")
     world.run("reflect")
     assert "done" in model.requests[-1].schema["required"] and "open_reminders" in model.requests[-1].instructions
+
+
+def test_a_project_that_was_busy_long_ago_leaves_its_place_among_the_busiest(world, model):
+    for project in ("shop", "blog", "choir"):
+        world.say("The tests are far too slow, and nobody knows why.", project=project)
+    world.run("weekly")
+    world.wait(days=35)
+    world.say("The kiln is new.", project="studio")
+    world.run("weekly")
+    assert model.shown("weekly")[-1]["project"] == "studio"
+
+
+def test_small_projects_share_a_daily_request_and_keep_their_words_apart(world, model, tell):
+    tell(Said("The kiln needs an hour.", daily=filed("notes/kiln.md", "The kiln needs an hour.")), project="studio")
+    tell(Said("The cart uses Redis.", daily=filed("projects/shop.md", "The cart uses Redis.")), project="shop")
+    tell(Said("The feed uses Atom.", daily=filed("projects/shop.md", "The feed uses Atom.")), project="blog")
+    world.run("daily")
+    (shown,) = model.shown("daily")
+    assert [entry["project"] for entry in shown["entries"]] == ["studio", "shop", "blog"]
+    assert {"project": "blog", "card": "projects/blog.md"} in shown["projects"]
+    assert 'project: "studio"' in world.read("notes/kiln.md")
+    assert "Redis" in world.read("projects/shop.md") and "Atom" not in world.read("projects/shop.md")
+
+
+def test_stories_share_a_request_and_each_sentence_goes_to_the_story_of_its_entries(world, model, tell):
+    for words in ("Built the cart.", "Fixed the till."):
+        tell(Said(words, "outcome"), project="shop")
+    world.wait(days=7)
+    for words in ("Wrote the feed.", "Chose a theme."):
+        tell(Said(words, "outcome"), project="blog")
+    sentences = {"Built the cart.": [1], "Wrote the feed.": [3], "Chose a theme.": [4, 2]}
+    model.on["story"] = {"story": [{"text": text, "entries": entries} for text, entries in sentences.items()]}
+    world.run("weekly")
+    weeks, projects = model.shown("story")
+    assert list(weeks["so_far"]) == ["the week 2026-W02", "the week 2026-W03"]
+    assert [entry["story_of"] for entry in projects["entries"]] == ["the project shop"] * 2 + ["the project blog"] * 2
+    for first, second in (
+        ("journal/weeks/2026-W02.md", "journal/weeks/2026-W03.md"),
+        ("projects/shop.md", "projects/blog.md"),
+    ):
+        assert "Built the cart." in world.read(first) and "theme" not in world.read(first)
+        assert "Wrote the feed.\nChose a theme." in world.read(second) and "cart" not in world.read(second)
+    cited = [item["cited"] for item in model.shown("check")[-1]["items"]]
+    assert cited[1::2] == ["the same as for the item before"] * 3
+    assert "Built the cart." in str(cited[0]) and "Chose a theme." in str(cited[4]) and "till" not in str(cited)

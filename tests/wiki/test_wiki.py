@@ -1,6 +1,7 @@
 """What is written in an adopted project, and what never is."""
 
 import pytest
+from cycles.reader import Reader, Said
 from world import add, remove, replace
 
 from repaso.memory.layouts import detect
@@ -293,3 +294,13 @@ def test_a_record_whose_lines_end_in_cr_still_gives_the_form(world, repository):
     shop = repository({"docs/adr/0007-redis.md": OLD.replace("\n", "\r")}).adopt()
     (record,) = world.apply(add(shop.path("docs/adr"), RECORD, shop.say(CHOICE)))
     assert shop.read(record.path).startswith("# 8. Keep jobs in Postgres\n\nDate: 2026-01-05\n")
+
+
+def test_a_project_with_a_wiki_shares_no_daily_request(world, model, repository):
+    shop, reader = repository().adopt(), Reader(model)
+    world.say(reader.learn(Said("The kiln needs an hour.")), project="studio")
+    world.say(reader.learn(Said("The feed uses Atom.")), project="blog")
+    shop.say(reader.learn(Said("The cart uses Redis.")))
+    world.run("daily")
+    asked = [([entry["project"] for entry in shown["entries"]], "wiki" in shown) for shown in model.shown("daily")]
+    assert asked == [(["studio", "blog"], False), (["shop"], True)]

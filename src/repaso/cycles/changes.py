@@ -9,6 +9,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
+from repaso.cycles.journal import project_said
 from repaso.cycles.usage import is_seasonal
 from repaso.cycles.view import View
 from repaso.memory import markdown
@@ -63,6 +64,7 @@ def items_from(changes: list[Change], bad: list[BadEntry], batch: Batch, view: V
     # Two requests may each call a group "1".
     prefix = f"{batch.request.key[:4]}-"
     for change in changes:
+        evidence = evidence_of(change.evidence)
         item = Item(
             change.action,
             change.path,
@@ -71,11 +73,11 @@ def items_from(changes: list[Change], bad: list[BadEntry], batch: Batch, view: V
             change.section.lstrip("# "),
             change.group and prefix + change.group,
             change.reason,
-            evidence_of(change.evidence),
+            evidence,
             observed=change.inferred,
             title=change.title,
             fields={"type": change.type} if change.type else {},
-            project=batch.about,
+            project=batch.about or project_said(evidence, ws),
             related=tuple(map(view.path, change.related)),
         )
         yield completed(item, view, ws)

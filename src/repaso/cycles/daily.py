@@ -1,8 +1,8 @@
 """Daily: from the journal's new entries to notes, cards and the profile; then the housekeeping."""
 
 from collections import defaultdict
-from collections.abc import Iterator
-from typing import Annotated
+from collections.abc import Iterable, Iterator
+from typing import Annotated, Any, NamedTuple
 
 from msgspec import Meta, Struct
 from msgspec.structs import replace
@@ -47,6 +47,14 @@ class Lessons(Struct):
     done: list[reminders.Done] = []
 
 
+class _Share(NamedTuple):
+    """What a request shows for one project."""
+
+    project: str
+    entries: list[Record]
+    lists: dict[str, list[Any]]
+
+
 def propose(ws: Workspace, questions: Questions) -> Proposal:
     view, items = View(ws), list[Item]()
     for answer in questions.ask("daily", Lessons, lambda: _batches(ws, questions, view)):
@@ -72,29 +80,46 @@ def _dated(item: Item, ws: Workspace) -> Item:
 
 
 def _batches(ws: Workspace, questions: Questions, view: View) -> Iterator[Batch]:
+    """One request for a project at most: the next cycle's must see the notes that this one's make, or it makes twins.
+
+    Projects share a request where they fit, as its instructions are longer than most days' entries.
+    """
     by_project: dict[str, list[Record]] = defaultdict(list)
     for record in waiting_entries(ws, questions.progress("daily")):
         by_project[record.item.project].append(record)
     task = Task(ws, "daily", Lessons, optional=["wiki", "open_reminders"])
-    for project, waiting in by_project.items():
-        records = waiting[:ENTRIES_PER_REQUEST]
-        shown = {
-            r.id: {**shown_entry(r, ws), "evidence": within(shown_evidence(r), task.input_room // 2)} for r in records
-        }
-        # One request a project: the next cycle's must see the notes that this one's make, or it would make twins.
-        ids = next(pack(shown, lambda id: size_of(shown[id]), task.input_room))  # noqa: B023
-        entries = records[: len(ids)]
-        texts = [entry_text(record) for record in entries]
-        messages = {source.message for record in entries for source in record.sources}
-        material = {
-            "today": str(ws.clock.today()),
-            "project": project,
-            "card": view.card(project),
-            **wiki.shown_wiki(project, view, ws),
-            **view.around(texts, project, task.files_room - wiki.room_for(project, ws)),
-            "observations": observations.shown_observations(" ".join(texts), project, ws, task.lists_room // 2),
-            "proposed_before": shown_produced(messages, ws, task.lists_room // 3),
-            "open_reminders": within(reminders.shown_reminders(view.draft), task.lists_room // 6),
-            "entries": [shown[id] for id in ids],
-        }
-        yield task.batch(material, ids, project)
+
+    def size(share: _Share) -> int:
+        if view.has_files_elsewhere(share.project):
+            return task.room
+        return max(size_of(share.lists), task.room * len(share.entries) // ENTRIES_PER_REQUEST)
+
+    for lot in pack((_share(*waiting, task, view, ws) for waiting in by_project.items()), size, task.room):
+        alone = lot[0].project if len(lot) == 1 else ""
+        lists = {name: _once(value for share in lot for value in share.lists[name]) for name in lot[0].lists}
+        material = {"today": str(ws.clock.today()), **wiki.shown_wiki(alone, view, ws), **lists}
+        yield task.batch(material, (record.id for share in lot for record in share.entries), alone)
+
+
+def _share(project: str, waiting: list[Record], task: Task, view: View, ws: Workspace) -> _Share:
+    shown = (
+        {**shown_entry(record, ws), "evidence": within(shown_evidence(record), task.input_room // 2)}
+        for record in waiting[:ENTRIES_PER_REQUEST]
+    )
+    fitting = next(pack(shown, size_of, task.input_room))
+    entries = waiting[: len(fitting)]
+    texts = [entry_text(record) for record in entries]
+    messages = {source.message for record in entries for source in record.sources}
+    lists = {
+        "projects": [{"project": project, "card": view.card(project)}] * bool(project),
+        **view.around(texts, project, task.files_room - wiki.room_for(project, ws)),
+        "observations": observations.shown_observations(" ".join(texts), project, ws, task.lists_room // 2),
+        "proposed_before": shown_produced(messages, ws, task.lists_room // 3),
+        "open_reminders": within(reminders.shown_reminders(view.draft), task.lists_room // 6),
+        "entries": fitting,
+    }
+    return _Share(project, entries, lists)
+
+
+def _once(values: Iterable[Any]) -> list[Any]:
+    return list({repr(value): value for value in values}.values())

@@ -43,10 +43,19 @@ def with_dates(text: str, day: date) -> str:
 
 
 def day_said(evidence: Iterable[Evidence], ws: Workspace) -> date:
-    """The person's words set the day, even if the answer came after midnight."""
-    messages = [message for cited in evidence if (message := ws.archive.get(cited.message))]
-    last = max(messages, key=lambda message: (message.speaker == "human", message.time), default=None)
+    last = _last_said(evidence, ws)
     return ws.clock.day(last.time) if last else ws.clock.today()
+
+
+def project_said(evidence: Iterable[Evidence], ws: Workspace) -> str:
+    last = _last_said(evidence, ws)
+    return ws.projects.name(last.project) if last else ""
+
+
+def _last_said(evidence: Iterable[Evidence], ws: Workspace) -> Message | None:
+    """The person's words count, even if the answer came after midnight."""
+    messages = [message for cited in evidence if (message := ws.archive.get(cited.message))]
+    return max(messages, key=lambda message: (message.speaker == "human", message.time), default=None)
 
 
 def one_line(text: str) -> str:
@@ -110,6 +119,7 @@ def entry_text(record: Record) -> str:
 def shown_entry(record: Record, ws: Workspace) -> dict[str, Any]:
     return {
         "day": f"{ws.clock.local(record.said):%a %Y-%m-%d}",
+        "project": record.item.project,
         "kind": record.item.kind,
         "basis": record.basis.word,
         "salience": record.item.salience,

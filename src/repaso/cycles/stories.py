@@ -4,7 +4,9 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from datetime import date, timedelta
+from itertools import chain
 from pathlib import PurePosixPath
+from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -17,14 +19,17 @@ from repaso.memory.layout import STORY, Role, card_file, day_file, month_file, w
 from repaso.memory.links import link_to
 from repaso.memory.markdown import section_text, statements
 from repaso.memory.pointers import listed_in
+from repaso.models.prompts import size_of
 from repaso.proposals.item import Evidence, Item, Record
 from repaso.proposals.precedent import same_quotes
-from repaso.proposals.questions import Batch, Questions
+from repaso.proposals.questions import Batch, Questions, pack
 from repaso.proposals.verify import Aftermath
 from repaso.proposals.workspace import Workspace
 
 CARD_SENTENCES = 8
 ENTRIES_SHOWN = 150
+# They share its instructions. More would make the reply too long.
+STORIES_PER_REQUEST = 8
 _PERIOD = re.compile(r".*/(?:weeks/\d{4}-W\d\d|months/\d{4}-\d\d)\.md")
 
 
@@ -37,6 +42,16 @@ class Story(Struct):
     story: list[Sentence]
     done: list[Sentence] = []
     stuck: list[Sentence] = []
+
+
+class _Due(NamedTuple):
+    """A story that has something to add."""
+
+    name: str
+    so_far: list[str]
+    shown: list[Record]
+    entries: list[Record]
+    size: int
 
 
 def of_weeks(ws: Workspace, questions: Questions, draft: Draft) -> list[Item]:
@@ -57,24 +72,28 @@ def _tell(
     """A story is only ever continued, so each entry is told once, and a late one costs a sentence and not a rewrite."""
     stage = f"{scope}-story"
 
+    def path_of(record: Record) -> str:
+        return ws.store.place(file_of(record))
+
     def prepare() -> Iterator[Batch]:
         by_file, task = defaultdict(list), Task(ws, "story", Story)
         for record in tellable(waiting_entries(ws, questions.progress(stage)), ws):
-            by_file[ws.store.place(file_of(record))].append(record)
-        for path, records in by_file.items():
-            if path and len(records) > 1:
-                yield _batch(task, scope, path, records, ws, draft)
+            by_file[path_of(record)].append(record)
+        due = (_due(task, scope, path, its, ws, draft) for path, its in by_file.items() if path and len(its) > 1)
+        return (_batch(task, lot, ws) for lot in pack(due, lambda story: story.size, task.room))
 
     items = []
     for answer in questions.ask(stage, Story, prepare):
-        reply, path = answer.reply, answer.batch.about
-        entries = dict(enumerate(map(ws.ledger.get, answer.batch.subjects), 1))
+        reply = answer.reply
+        entries = {number: r for number, id in enumerate(answer.batch.subjects, 1) if (r := ws.ledger.get(id))}
         sections = {STORY: reply.story} | ({"Done": reply.done, "Stuck": reply.stuck} if scope == "week" else {})
-        for section, sentences in sections.items():
+        for section, sentences in sections.items() if entries else ():
             for sentence in sentences:
-                cited = [record for number in sentence.entries if (record := entries.get(number))]
+                cited = [entries[number] for number in sentence.entries if number in entries]
+                # Its first entry tells which story a sentence belongs to. One with none is left to the checks.
+                path = path_of(next(chain(cited, entries.values())))
+                evidence = tuple(Evidence(r.item.proposed, file=r.path) for r in cited if path_of(r) == path)
                 text = "- " * (section != STORY) + one_line(sentence.text)
-                evidence = tuple(Evidence(record.item.proposed, file=record.path) for record in cited)
                 items.append(Item("add", path, proposed=text, section=section, evidence=evidence, kind="story"))
     return items
 
@@ -86,19 +105,33 @@ def tellable(entries: list[Record], ws: Workspace) -> Iterator[Record]:
     return (entry for entry in entries if entry.item.kind != "habit" and not any(same_quotes(entry, r) for r in held))
 
 
-def _batch(task: Task, scope: str, path: str, records: list[Record], ws: Workspace, draft: Draft) -> Batch:
-    def shown(number: int, record: Record) -> dict[str, object]:
-        return {"entry": number, "project": record.item.project, **shown_entry(record, ws)}
+def _due(task: Task, scope: str, path: str, records: list[Record], ws: Workspace, draft: Draft) -> _Due:
+    name = f"the {scope} {PurePosixPath(path).stem}"
+
+    def size(record: Record) -> int:
+        return size_of(_shown(ENTRIES_SHOWN, name, record, ws))
 
     weightiest = sorted(records, key=lambda record: -record.item.salience)[:ENTRIES_SHOWN]
-    fitting = {entry["id"] for entry in within(({"id": r.id, **shown(0, r)} for r in weightiest), task.input_room)}
-    chosen = [record for record in records if record.id in fitting]
+    fitting = {record.id for record in next(pack(weightiest, size, task.input_room))}
+    shown = [record for record in records if record.id in fitting]
+    so_far = within(statements(section_text(draft.text(path), STORY))[-CARD_SENTENCES:], task.lists_room)
+    needed = max(sum(map(size, shown)) + size_of({name: so_far}), task.room // STORIES_PER_REQUEST)
+    return _Due(name, so_far, shown, records, needed)
+
+
+def _batch(task: Task, stories: list[_Due], ws: Workspace) -> Batch:
+    """An entry's number is its place among the subjects."""
+    shown = [(story.name, record) for story in stories for record in story.shown]
     material = {
-        "story_of": f"the {scope} {PurePosixPath(path).stem}",
-        "so_far": within(statements(section_text(draft.text(path), STORY))[-CARD_SENTENCES:], task.lists_room),
-        "entries": [shown(number, record) for number, record in enumerate(chosen, 1)],
+        "so_far": {story.name: story.so_far for story in stories},
+        "entries": [_shown(number, name, record, ws) for number, (name, record) in enumerate(shown, 1)],
     }
-    return task.batch(material, dict.fromkeys(record.id for record in (*chosen, *records)), path)
+    records = chain((record for _, record in shown), *(story.entries for story in stories))
+    return task.batch(material, dict.fromkeys(record.id for record in records))
+
+
+def _shown(number: int, story: str, record: Record, ws: Workspace) -> dict[str, object]:
+    return {"entry": number, "story_of": story, **shown_entry(record, ws)}
 
 
 def _told_in(after: Aftermath, role: Role) -> set[str]:

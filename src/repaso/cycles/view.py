@@ -86,6 +86,10 @@ class View:
         """Whether words that were said in this project may go there."""
         return self._projects.get(self._store.layout(path), "") in ("", project)
 
+    def has_files_elsewhere(self, project: str) -> bool:
+        """Such as its wiki, which is public: a request that shows them shows no other project's words."""
+        return bool(project) and project in self._projects.values()
+
     def card(self, project: str) -> str:
         return project and self._store.place(card_file(project))
 

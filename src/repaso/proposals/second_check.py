@@ -3,6 +3,7 @@
 import hashlib
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Annotated, Any
 
 import msgspec
@@ -91,21 +92,32 @@ def _prepare(records: dict[str, Record], ws: Workspace) -> Iterator[Batch]:
     def size(keys: list[str]) -> int:
         return sum(size_of({"item": 1000, **cases[key]}) + 20 for key in keys)
 
-    # The removal in a move looks like a loss unless it is judged beside the addition.
+    # The removal in a move looks like a loss unless it is judged beside the addition. A week's story and a project's
+    # often tell the same entry, whose evidence is then shown once.
     groups = defaultdict(list)
     for key, record in records.items():
-        groups[record.item.group or key].append(key)
+        groups[record.item.group or (record.sources if record.item.kind == "story" else key)].append(key)
     pieces = [piece for group in groups.values() for piece in pack(group, lambda key: size([key]), room)]
     for lot in pack(pieces, size, room):
         keys = [key for piece in lot for key in piece]
-        material = {"items": [{"item": number, **cases[key]} for number, key in enumerate(keys, 1)]}
+        material = {"items": list(_numbered([cases[key] for key in keys]))}
         yield Batch(build_request(ws.settings, "check", Verdicts, material), tuple(keys))
+
+
+def _numbered(cases: list[dict[str, Any]]) -> Iterator[dict[str, Any]]:
+    for number, (before, case) in enumerate(pairwise([{}, *cases]), 1):
+        is_retold = case.get("kind") == "story" and case.get("cited") == before.get("cited")
+        yield {"item": number, **case, **({"cited": "the same as for the item before"} if is_retold else {})}
 
 
 def _case(record: Record, ws: Workspace, index: TypedIndex, room: int) -> dict[str, Any]:
     item = record.item
     context = min(1200, room // 4 // len(record.sources))
-    cited = [_cited(source, ws, context) for source in record.sources]
+    cited: list[tuple[Source, dict[str, str]]] = []
+    for source in record.sources:
+        place = (source.message, source.file)
+        if not any((other.message, other.file) == place and source.quote in shown["text"] for other, shown in cited):
+            cited.append((source, _cited(source, ws, context)))
     case = {
         "action": item.action,
         "file": tidy_path(item.path),
@@ -117,7 +129,7 @@ def _case(record: Record, ws: Workspace, index: TypedIndex, room: int) -> dict[s
         "proposed": item.proposed,
         "basis": record.basis.word,
         "kind": item.kind if item.kind in ("story", "contradiction") else "",
-        "cited": [shown for position, shown in enumerate(cited) if shown not in cited[:position]],
+        "cited": [shown for _, shown in cited],
         "said_later": [] if item.kind == "story" else _said_later(record, ws, index),
     }
     return {name: value for name, value in case.items() if value}
