@@ -2,8 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
 from datetime import date, timedelta
+from functools import lru_cache
+from typing import NamedTuple
 
 from repaso.conversations.message import Message
 from repaso.memory.draft import Draft
@@ -18,8 +19,7 @@ from repaso.state.progress import Progress
 from repaso.words import readable
 
 
-@dataclass(frozen=True)
-class Use:
+class Use(NamedTuple):
     path: str
     last: date  # When it was last read or added to; failing that, when repaso first saw it.
     known: bool  # `last` is a real use.
@@ -32,6 +32,25 @@ class Use:
 
 def is_seasonal(text: str) -> bool:
     return is_set(fields_of(text).get("seasonal")) or has_type(text, "seasonal")
+
+
+class _Stated(NamedTuple):
+    """What a note says of itself."""
+
+    dates: list[date]
+    reads: int
+    salience: int
+    project: str
+    is_rule: bool
+    is_seasonal: bool
+
+
+@lru_cache(maxsize=20_000)
+def _stated_in(text: str) -> _Stated:
+    fields = fields_of(text)
+    dates = [day for name in ("created", "last_accessed", "modified") if (day := as_date(fields.get(name)))]
+    reads, salience = as_number(fields.get("access_count")), as_number(fields.get("salience"))
+    return _Stated(dates, reads, salience, str(fields.get("project") or ""), is_rule(text), is_seasonal(text))
 
 
 def _is_written_now(record: Record) -> bool:
@@ -57,26 +76,25 @@ def uses(after: Aftermath) -> list[Use]:
     on_record = reads_by_path(ws) if is_uncounted else {}
     for path in draft.paths(TOPICS):
         text, layout = draft.text(path), ws.store.layout(path)
-        fields, (changed, salience) = fields_of(text), written.get(path, (None, 0))
+        stated, (changed, salience) = _stated_in(text), written.get(path, (None, 0))
         reads = (
             []
             if layout.keeps_counters
             else [read.day for read in (*on_record.get(path, ()), *on_record.get(layout.archive_of(path), ()))]
         )
-        stated = map(as_date, map(fields.get, ("created", "last_accessed", "modified")))
-        dates = [day for day in (changed, *stated, *reads) if day]
+        dates = [*stated.dates, *reads, changed] if changed else stated.dates + reads
         if not dates and path not in first_seen:
             new.append((readable(path), str(today)))
         found.append(
             Use(
                 path,
-                max(max(dates, default=as_date(first_seen.get(path)) or today), layout.since or date.min),
+                max(*(dates or [as_date(first_seen.get(path)) or today]), layout.since or date.min),
                 bool(dates),
-                as_number(fields.get("access_count")) + len(reads),
-                max(as_number(fields.get("salience")), salience),
-                str(fields.get("project") or ""),
-                is_rule(text) or draft.is_profile(path) or layout.is_kept(text),
-                is_seasonal(text),
+                stated.reads + len(reads),
+                max(stated.salience, salience),
+                stated.project,
+                stated.is_rule or draft.is_profile(path) or layout.is_kept(text),
+                stated.is_seasonal,
             )
         )
     with transaction(ws.db):

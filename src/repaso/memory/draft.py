@@ -33,8 +33,20 @@ class Draft:
         self.store = store
         self.steps: list[Step] = []
         self._texts: dict[str, str | None] = {}
-        self._files, self.symlinks = store.survey()
         self._mentions: dict[str, set[str]] | None = None
+
+    @cached_property
+    def _survey(self) -> tuple[set[str], dict[str, str]]:
+        """Many a draft is only asked for a file or two."""
+        return self.store.survey()
+
+    @property
+    def _files(self) -> set[str]:
+        return self._survey[0]
+
+    @property
+    def symlinks(self) -> dict[str, str]:
+        return self._survey[1]
 
     def read(self, path: str) -> str | None:
         if path not in self._texts:
@@ -43,12 +55,13 @@ class Draft:
 
     def text(self, path: str) -> str:
         """For looking only: a missing or unusable file is empty."""
-        with suppress(Unusable):
+        try:
             return self.read(path) or ""
-        return ""
+        except Unusable:
+            return ""
 
     def paths(self, roles: Collection[Role]) -> list[str]:
-        return sorted(path for path in self._files if self.store.role(path) in roles)
+        return sorted(self.store.having(roles, self._files))
 
     def own_words(self, path: str) -> str:
         """Without the blocks that a script, a dream or repaso itself generates in another program's file."""
@@ -103,13 +116,13 @@ class Draft:
             raise
 
     def is_profile(self, path: str) -> bool:
-        by_place = self.store.layout(path).is_profile(path) or path in self._part_of_profile
-        return by_place or marks_itself_profile(self.text(path))
+        by_place = self.store.role(path) is Role.PROFILE or path in self._part_of_profile
+        return by_place or self.store.layout(path).counts_as_profile(path) or marks_itself_profile(self.text(path))
 
     @cached_property
     def _part_of_profile(self) -> set[str]:
         """Files that a profile file leads to by a symlink or an `@import`, however many hops away."""
-        reached = [path for path in (*self._files, *self.symlinks) if self.store.role(path) is Role.PROFILE]
+        reached = self.store.having({Role.PROFILE}, (*self._files, *self.symlinks))
         for path in reached:
             folder = self.store.root / posixpath.dirname(path)
             imports = [name.rstrip(".,;:)") for name in re.findall(r"(?<![\w`])@(\S+)", self.text(path))]

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from datetime import date
 from functools import lru_cache
 from typing import Any
@@ -12,6 +12,13 @@ _BLOCK = re.compile(
     r"\ufeff?---[ \t]*\r?\n(?:(?=[ \t]*(?:#|[\"']?[\w-][^:\n]*:)|\s*\n)(?s:.*?)\n)??---[ \t]*(?:\r?\n|\Z)"
 )
 _FIELD = re.compile(r"^[ \t]*([\w-]+)[ \t]*:[ \t]*(\S.*?)\s*$", re.MULTILINE)
+_PLAIN_FIELD = re.compile(
+    r"""(?P<name>[a-z_]{1,40}):[ ](?: (?P<day>\d{4}-\d\d-\d\d) | (?P<number>0|[1-9]\d{0,9})
+    | "(?P<quoted>[ !\#-\[\]-~]*)" | (?P<words>[A-Za-z][\w ,./'()-]*(?<![ ])) )""",
+    re.VERBOSE | re.ASCII,
+)
+_PLAIN_VALUES: dict[str, Callable[[str], object]] = {"day": date.fromisoformat, "number": int}
+_NO_STRINGS = frozenset({"true", "false", "yes", "no", "on", "off", "null"})
 _LOOSE_BLOCK = re.compile(r"\ufeff?\s*---.*\n(?:(?:---.*|[ \t]*[\w-]+[ \t]*:.*|[ \t\r]*)(?:\n|\Z))*")
 
 
@@ -59,6 +66,8 @@ def is_readable(text: str) -> bool:
 
 @lru_cache(maxsize=20_000)
 def _as_yaml(header: str) -> dict[str, Any] | None:
+    if (fields := _as_plain_yaml(header)) is not None:
+        return fields
     # Imported late: wake needs the rest of this file, and has no time for these.
     import frontmatter
     import yaml
@@ -69,6 +78,21 @@ def _as_yaml(header: str) -> dict[str, Any] | None:
         return None if excess_of_yaml(header) else frontmatter.parse(header)[0]
     except (yaml.YAMLError, ValueError, TypeError, RecursionError):
         return None
+
+
+def _as_plain_yaml(header: str) -> dict[str, Any] | None:
+    """For the fields that repaso writes and their like, in a tenth of the parser's time. None if there is any other."""
+    fields: dict[str, Any] = {}
+    lines = header.replace("\r\n", "\n").removesuffix("\n").split("\n")
+    for line in lines[1:-1]:
+        field = _PLAIN_FIELD.fullmatch(line)
+        if not field or field["name"] in _NO_STRINGS or (field["words"] or "").lower() in _NO_STRINGS:
+            return None
+        if field["day"] and not as_date(field["day"]):
+            return None
+        form = field.lastgroup or ""
+        fields[field["name"]] = _PLAIN_VALUES.get(form, str)(field[form])
+    return fields
 
 
 def _parse(header: str) -> Mapping[str, Any]:

@@ -3,6 +3,7 @@
 import re
 from datetime import date
 from enum import StrEnum
+from functools import lru_cache
 from pathlib import PurePosixPath
 
 from repaso.memory.header import is_set, values_of
@@ -88,6 +89,7 @@ def is_pinned(text: str) -> bool:
     return any(map(is_set, values_of(text, "pinned")))
 
 
+@lru_cache(maxsize=20_000)
 def marks_itself_profile(text: str) -> bool:
     return has_type(text, "user") or is_pinned(text)
 

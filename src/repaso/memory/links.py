@@ -3,8 +3,8 @@
 import posixpath
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 from urllib.parse import quote, unquote
 
 _CODE_OR_LINK = re.compile(
@@ -20,8 +20,7 @@ _PIECE = 2_000
 _ADDRESSES = ("spaced", "target", "bare")
 
 
-@dataclass(frozen=True)
-class Link:
+class Link(NamedTuple):
     start: int
     end: int
     label: str
@@ -40,17 +39,23 @@ class Link:
         return (_address(source, target) + self.anchor).join(self.around)
 
 
+def has_fence(text: str) -> bool:
+    # Looking for one character is many times faster than for three.
+    return any(mark in text and mark * 3 in text for mark in "`~")
+
+
 @lru_cache(maxsize=32)
 def links_in(path: str, text: str) -> tuple[Link, ...]:
     """Links to other files. Web addresses, absolute paths and examples in code are left out."""
     # An index grows by a line with each new note, and then only its last piece is new. Only a fence spans lines.
-    size = len(text) if "```" in text or "~~~" in text else _PIECE
-    found: tuple[Link, ...] = ()
+    size = len(text) if has_fence(text) else _PIECE
+    found: list[Link] = []
     start = 0
     while start < len(text):
         end = text.find("\n", start + size) + 1 or len(text)
-        found, start = found + _links_in_piece(path, text[start:end], start), end
-    return found
+        found += _links_in_piece(path, text[start:end], start)
+        start = end
+    return tuple(found)
 
 
 @lru_cache(maxsize=20_000)

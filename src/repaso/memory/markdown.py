@@ -9,6 +9,7 @@ from itertools import takewhile
 from typing import TYPE_CHECKING
 
 from repaso.memory.header import newline_of, split_header
+from repaso.memory.links import has_fence
 from repaso.words import fold, squash
 
 if TYPE_CHECKING:
@@ -182,7 +183,7 @@ def _insert(text: str, limit: int, block: str, same_paragraph: bool = False) -> 
 
 def _left_open(text: str) -> str:
     """What would close the fenced code or the comment that the text ends in. It would swallow all that is added."""
-    if not re.search("```|~~~|<!--", text):
+    if not (has_fence(text) or ("<" in text and "<!--" in text)):
         return ""
     last = _blocks().parse(f"{split_header(text)[1]}\n\nprobe")[-1]
     return last.markup if last.type == "fence" else "-->" * last.content.lstrip().startswith("<!--")

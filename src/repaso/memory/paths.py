@@ -4,7 +4,7 @@ import os
 import re
 import time
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import lru_cache
 from pathlib import Path
 
@@ -49,6 +49,7 @@ class Paths:
         self.others = [other for other in apart if other not in self.away]
         self._by_root = {str(other.root): other for other in self.others}
         self._roles: dict[str, Role] = {}
+        self._surveyed: set[str] = set()
 
     def layout(self, path: str) -> Layout:
         """One store may lie in another, as an agent's notes do in a project. The inner one has the say."""
@@ -66,6 +67,9 @@ class Paths:
         if path not in self._roles:
             self._roles[path] = self.layout(path).role(path)
         return self._roles[path]
+
+    def having(self, roles: Collection[Role], paths: Iterable[str]) -> list[str]:
+        return [path for path in paths if (self._roles.get(path) or self.role(path)) in roles]
 
     def live_path(self, path: str) -> str:
         return self.layout(path).live_path(path)
@@ -96,7 +100,9 @@ class Paths:
         if not given.strip() or re.search(r"[\x00-\x1f\\]", given) or max(sizes) > _NAME_BYTES or sum(sizes) > 1000:
             raise Unusable("That is not a usable file name.")
         try:
-            real = self._match_case((self.root / Path(given).expanduser()).resolve()).resolve()
+            real = (self.root / Path(given).expanduser()).resolve()
+            if (respelled := self._match_case(real)) != real:
+                real = respelled.resolve()
         except (OSError, RuntimeError) as error:
             raise Unusable(f"The path cannot be followed: {error}.") from None
         if self.is_known(path := self._path_of(real)):
@@ -106,14 +112,15 @@ class Paths:
         raise Unusable(f"It leads outside the memory home and all adopted folders, to {tidy_path(real)}.")
 
     def _path_of(self, file: Path) -> str:
-        return file.relative_to(self.root).as_posix() if file.is_relative_to(self.root) else str(file)
+        depth = len(self.root.parts)
+        return ("/".join(file.parts[depth:]) or ".") if file.parts[:depth] == self.root.parts else str(file)
 
     def _match_case(self, file: Path) -> Path:
         # macOS takes user.md for USER.md. Doing so everywhere means that no spelling slips past a layer.
         if not self.is_known(path := self._path_of(file)):
             return file
         here = root = self.layout(path).root
-        for part in file.relative_to(root).parts:
+        for part in file.parts[len(root.parts) :]:
             if not _is_spelled_so(here, part):
                 names, by_caseless = _names_in(here)
                 usual = _USUAL_SPELLING.get(_caseless(part), part) if here == root else part
@@ -129,9 +136,11 @@ class Paths:
             with os.scandir(self.root / folder) as entries:
                 for entry in entries:
                     path = folder + entry.name
-                    if readable(path) != path:
+                    if path in self._surveyed and entry.is_file(follow_symlinks=False):
+                        files.add(path)
+                    elif readable(path) != path:
                         continue
-                    if entry.is_dir(follow_symlinks=False):
+                    elif entry.is_dir(follow_symlinks=False):
                         is_another_store = entry.path in self._by_root or entry.path == str(self.root)
                         if layout.enters(path) and not is_another_store and _can_list(entry.path):
                             folders.append((layout, path + "/"))
@@ -141,12 +150,13 @@ class Paths:
                         symlinks[path] = self._path_of(Path(os.path.realpath(entry)))
                     else:
                         files.add(path)
+        self._surveyed |= files
         return files, symlinks
 
 
 def _is_spelled_so(folder: Path, name: str) -> bool:
     """Spares listing a folder of thousands of notes, where the file system tells letter case apart."""
-    return os.path.lexists(folder / name) and not os.path.lexists(folder / name.swapcase())
+    return os.path.lexists(f"{folder}/{name}") and not os.path.lexists(f"{folder}/{name.swapcase()}")
 
 
 def _names_in(folder: Path) -> tuple[list[str], dict[str, str]]:

@@ -36,7 +36,8 @@ def listed_in(draft: Draft, index: str) -> set[str]:
 
 
 def links_to(draft: Draft, source: str, path: str) -> bool:
-    return any(draft.leads_to(link, path) for link in links_in(source, draft.text(source)))
+    links = links_in(source, draft.text(source))
+    return any(draft.leads_to(link, path) for link in links if link.by_name or link.target == path)
 
 
 def index_for(draft: Draft, path: str) -> str:

@@ -42,7 +42,6 @@ _ENVIRONMENT = {
     "GIT_OPTIONAL_LOCKS": "0",
     "GIT_LITERAL_PATHSPECS": "1",
 }
-_PATHS_PER_COMMAND = 500
 _NO_GIT = "repaso needs Git and did not find it on PATH. Install Git, then run again."
 
 
@@ -105,14 +104,21 @@ class GitRepository(Repository):
 
     def commit(self, paths: Collection[str], message: str, when: str) -> None:
         names = sorted(paths)
-        for start in range(0, len(names), _PATHS_PER_COMMAND):
-            self.change("update-index", "--add", "--remove", "--", *names[start : start + _PATHS_PER_COMMAND])
-        # A file that was staged and then changed back has only now turned out to hold nothing to commit.
-        if not names or not (names := sorted(self.changed().keys() & names)):
+        if not names:
             return
-        from_input = ("--pathspec-from-file=-", "--pathspec-file-nul")
-        listing = b"\0".join(map(os.fsencode, names))
-        self.change("commit", "--quiet", "--only", f"--date={when}", "--message", message, *from_input, feed=listing)
+        self.change("update-index", "--add", "--remove", "-z", "--stdin", feed=_listing(names))
+        try:
+            self._commit_only(names, message, when)
+        except GitFailed as failure:
+            # A file that was staged and then changed back has only now turned out to hold nothing to commit.
+            if failure.status != 1 or (left := sorted(self.changed().keys() & names)) == names:
+                raise
+            self._commit_only(left, message, when)
+
+    def _commit_only(self, names: list[str], message: str, when: str) -> None:
+        if names:
+            options = ("--quiet", "--only", f"--date={when}", "--pathspec-from-file=-", "--pathspec-file-nul")
+            self.change("commit", *options, "--message", message, feed=_listing(names))
 
     def git_folder(self) -> Path:
         usual = self._root / ".git"
@@ -180,6 +186,10 @@ class GitRepository(Repository):
             said = errors.decode(errors="replace").strip() or f"it ended with status {process.returncode}"
             raise GitFailed(arguments[0], self._root, process.returncode, said)
         return bytes(output)
+
+
+def _listing(names: list[str]) -> bytes:
+    return b"".join(os.fsencode(name) + b"\0" for name in names)
 
 
 def _stop(process: Popen[bytes], with_children: bool) -> None:

@@ -17,6 +17,7 @@ from repaso.memory.layouts import home_layout
 from repaso.memory.layouts.base import Layout
 from repaso.memory.paths import Paths, Unusable
 from repaso.memory.repository import GitFailed, Repository
+from repaso.memory.signatures import Signature, lasting_signature
 from repaso.memory.swapping import read_once_saved, swap
 from repaso.words import squash
 
@@ -70,6 +71,8 @@ class Store(Paths):
         super().__init__(home, others)
         self.repository_of = repository_of
         self.repository = repository_of(home)
+        # A run goes through every note many times. Writing never relies on this: `swap` compares the bytes.
+        self._last_read: dict[str, tuple[Signature, str]] = {}
 
     def obstacle(self, layout: Layout) -> str:
         """Why nothing may be written there just now, if anything."""
@@ -91,9 +94,12 @@ class Store(Paths):
     def read(self, path: str) -> str | None:
         if not self.is_known(path):
             raise OutOfReach(f"{tidy_path(path)} is in no folder that repaso looks after just now.")
-        file = os.path.join(self.root, path)  # noqa: PTH118 (a Path would double the time, for thousands of notes)
+        file = self._file(path)
         try:
             status = os.stat(file)  # noqa: PTH116
+            signature = lasting_signature(status)
+            if signature and path in self._last_read and self._last_read[path][0] == signature:
+                return self._last_read[path][1]
             if not stat.S_ISREG(status.st_mode):
                 raise Unusable(f"{path} is not a file.")
             if status.st_size > LARGEST_NOTE:
@@ -105,11 +111,16 @@ class Store(Paths):
             raise OutOfReach(f"{path} cannot be read: {error.strerror}.") from None
         if b"\0" in content:
             raise Unusable(f"{path} is not UTF-8 text. Save it again as UTF-8.")
-        return to_text(content)
+        self._last_read[path] = signature, (text := to_text(content))
+        return text
+
+    def _file(self, path: str) -> str:
+        """A Path would double the time, for thousands of notes."""
+        return path if path.startswith("/") else f"{self.root}/{path}"
 
     def exists(self, path: str) -> bool:
         # Unlike Path.exists, this does not raise for a name that is too long, which any link may hold.
-        return os.path.exists(os.path.join(self.root, path))  # noqa: PTH110, PTH118
+        return os.path.exists(self._file(path))  # noqa: PTH110
 
     def mode(self, path: str) -> int | None:
         file = self.root / path
@@ -118,6 +129,7 @@ class Store(Paths):
     def write(self, path: str, text: str | None, mode: int | None = None, over: Expected = ...) -> None:
         """None is no file. `mode` is for a new one. With `over`, it raises Changed unless the file holds that."""
         file, content = self.root / path, None if text is None else to_bytes(text)
+        self._last_read.pop(path, None)
         try:
             if not isinstance(over, EllipsisType):
                 if not swap(file, None if over is None else to_bytes(over), content, mode or 0o666):

@@ -11,7 +11,6 @@ from repaso.memory.layouts.base import Layout
 from repaso.memory.repository import GitFailed
 from repaso.memory.store import Unusable, on_hold
 from repaso.proposals.diffs import line_counts
-from repaso.proposals.history import Write, net_steps
 from repaso.proposals.log import Cycle
 from repaso.proposals.workspace import Workspace
 from repaso.redaction import find_secrets
@@ -56,15 +55,15 @@ class Committer:
         # A cycle that is held comes back for days, and must not take the edits made since for its own.
         fact = f"committed {self._cycle.id}"
         committed, holds = set(json.loads(recall_fact(self._ws.db, fact) or "[]")), []
-        by_store: dict[Layout, list[Write]] = {}
-        for write in self._ws.history.writes_made(self._cycle.id):
-            if write.position not in committed:
-                by_store.setdefault(self._store.layout(write.step.path), []).append(write)
-        for layout, writes in by_store.items():
-            if hold := self._try_in(layout, net_steps(write.step for write in writes)):
+        by_store: dict[Layout, list[int]] = {}
+        for position, path in self._ws.history.writes_made(self._cycle.id).items():
+            if position not in committed:
+                by_store.setdefault(self._store.layout(path), []).append(position)
+        for layout, positions in by_store.items():
+            if hold := self._try_in(layout, self._ws.history.net_of(positions)):
                 holds.append(hold)
             else:
-                committed.update(write.position for write in writes)
+                committed.update(positions)
         keep_fact(self._ws.db, fact, None if is_last and not holds else json.dumps(sorted(committed)))
         return holds
 

@@ -43,7 +43,10 @@ def fit(unit: list[Record], draft: Draft, ws: Workspace) -> Writes | None:
                 if record.item.action in ("archive", "move", "restore", "recover")
                 for step in its_steps[:1]
             }
+            located = {record.path for record in unit}
             for step in steps:
+                if step.path not in located and ws.store.locate(step.path) != step.path:
+                    raise Refusal(f"{step.path} leads somewhere else, through a symlink.")
                 _check_result(step, draft, ws)
                 if step.path not in moved:
                     _check_links(step, draft)
@@ -68,8 +71,6 @@ def refuse(unit: list[Record], culprit: Record, refusal: Refusal) -> None:
 
 
 def _check_result(step: Step, draft: Draft, ws: Workspace) -> None:
-    if ws.store.locate(step.path) != step.path:
-        raise Refusal(f"{step.path} leads somewhere else, through a symlink.")
     if ws.store.role(step.path) in (Role.THEIRS, Role.OTHER):
         raise Refusal(f"A symlink would have it change {step.path}, which is not repaso's to write.")
     if step.before is not None and step.mode and not step.mode & stat.S_IWUSR:

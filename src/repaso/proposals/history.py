@@ -1,6 +1,7 @@
 """The bytes before and after every write."""
 
 import hashlib
+import json
 import sqlite3
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
@@ -39,14 +40,17 @@ class History:
         for row in self._db.execute(query, (path, before)).fetchall():
             yield Write(row["seq"], row["item"], self._step(row))
 
-    def writes_made(self, cycle: str) -> list[Write]:
-        """Without those that are only on record so far."""
-        rows = self._db.execute(
-            """SELECT changes.* FROM changes JOIN events USING (cycle, item)
-               WHERE cycle = ? AND status != 'deferred' ORDER BY changes.seq""",
-            (cycle,),
-        )
-        return [Write(row["seq"], row["item"], self._step(row)) for row in rows.fetchall()]
+    def writes_made(self, cycle: str) -> dict[int, str]:
+        """The path of each, by its position. Without those that are only on record so far."""
+        query = """SELECT changes.seq, changes.path FROM changes JOIN events USING (cycle, item)
+                   WHERE cycle = ? AND status != 'deferred' ORDER BY changes.seq"""
+        return dict(self._db.execute(query, (cycle,)).fetchall())
+
+    def net_of(self, positions: Sequence[int]) -> list[Step]:
+        """Only each file's first and last write is unpacked: an index has a version for every note that was added."""
+        among = "FROM changes WHERE seq IN (SELECT value FROM json_each(?1)) GROUP BY path"
+        ends = f"seq IN (SELECT min(seq) {among} UNION SELECT max(seq) {among})"
+        return net_steps(self._select(ends, [json.dumps(positions)]))
 
     def paths(self, cycle: str) -> set[str]:
         return {row[0] for row in self._db.execute("SELECT path FROM changes WHERE cycle = ?", (cycle,))}
@@ -93,7 +97,7 @@ class History:
         content = to_bytes(text)
         digest = hashlib.sha256(content).hexdigest()[:32]
         if not self._db.execute("SELECT 1 FROM versions WHERE digest = ?", (digest,)).fetchone():
-            self._db.execute("INSERT INTO versions VALUES (?, ?)", (digest, zlib.compress(content)))
+            self._db.execute("INSERT INTO versions VALUES (?, ?)", (digest, zlib.compress(content, zlib.Z_BEST_SPEED)))
         return digest
 
     def version(self, digest: str | None) -> str | None:

@@ -4,7 +4,8 @@ import posixpath
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
-from pathlib import Path, PurePosixPath
+from functools import cached_property
+from pathlib import Path
 from typing import ClassVar, Literal, NamedTuple
 
 from repaso.memory.layout import INSTRUCTIONS, POINTERS, TITLES, WORKING, Role
@@ -107,8 +108,8 @@ class Layout:
         return path.removeprefix(self.prefix)
 
     def role(self, path: str) -> Role:
-        *folders, file = self.inside(path).lower().split("/")
-        if not file.endswith(".md") or any(part.startswith(".") for part in (*folders, file)):
+        *folders, file = (name := self.inside(path).lower()).split("/")
+        if not file.endswith(".md") or "/." in f"/{name}":
             return Role.OTHER
         role = self._role(folders, file)
         is_loaded = file in INSTRUCTIONS and (not folders or role not in (Role.ARCHIVE, Role.THEIRS, Role.OTHER))
@@ -154,8 +155,9 @@ class Layout:
         """What of a profile file's text needs the person's yes."""
         return text
 
-    def is_profile(self, path: str) -> bool:
-        return self.role(path) is Role.PROFILE
+    def counts_as_profile(self, path: str) -> bool:
+        """Although its role is another."""
+        return False
 
     def is_kept(self, text: str) -> bool:
         """Whether a note stays however little it is used."""
@@ -196,12 +198,17 @@ class Layout:
         raise NotImplementedError
 
     def default_title(self, path: str) -> str:
-        file, role = PurePosixPath(path), self.role(path)
+        folder, _, file = path.rpartition("/")
+        stem, role = posixpath.splitext(file)[0], self.role(path)
         if role in (Role.DAY, Role.STORY, Role.CARD):
-            return file.stem
-        name = re.sub("[-_]+", " ", file.parent.name if file.stem.lower() in ("index", "skill") else file.stem)
-        standard = next((title for other, title in TITLES.items() if self.place(other) == path), "")
-        return standard or name[:1].upper() + name[1:] + " index" * (role is Role.INDEX)
+            return stem
+        name = re.sub("[-_]+", " ", posixpath.basename(folder) if stem.lower() in ("index", "skill") else stem)
+        return self._standard_titles.get(path) or name[:1].upper() + name[1:] + " index" * (role is Role.INDEX)
+
+    @cached_property
+    def _standard_titles(self) -> dict[str, str]:
+        """Where one file stands for several, it has the title of the first."""
+        return {self.place(name): title for name, title in reversed(TITLES.items())}
 
     def with_frontmatter(self, text: str, new: NewFile) -> str:
         """The opening of a file that is being made."""

@@ -82,10 +82,10 @@ class ClaudeCode(Layout):
             return Role.ARCHIVE
         return Role.DIGEST if file == WORKING.lower() else Role.NOTE
 
-    def is_profile(self, path: str) -> bool:
+    def counts_as_profile(self, path: str) -> bool:
         """Where a note has no type, its name says that it is about the person."""
-        is_named_so = self.role(path) is Role.NOTE and PurePosixPath(path).name.lower().startswith("user_")
-        return super().is_profile(path) or (is_named_so and not values_of(read_text(Path(path)), "type"))
+        is_named_so = path.rpartition("/")[2].lower().startswith("user_") and self.role(path) is Role.NOTE
+        return is_named_so and not values_of(read_text(Path(path)), "type")
 
     def loads(self, path: str, text: str) -> list[Load]:
         if path != self.working:

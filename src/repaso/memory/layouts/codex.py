@@ -40,7 +40,7 @@ class Codex(Layout):
     def enters(self, folder: str) -> bool:
         return MEMOS.startswith(self.inside(folder)) or super().enters(folder)
 
-    def is_profile(self, path: str) -> bool:
+    def counts_as_profile(self, path: str) -> bool:
         """Every conversation of Codex starts with the summary, which describes the person."""
         return self.inside(path) == SUMMARY
 
