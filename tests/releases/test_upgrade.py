@@ -36,8 +36,11 @@ def test_nothing_is_learned_twice_and_what_was_rejected_stays_gone(world):
 
 def test_what_waited_can_be_approved_and_what_was_applied_can_be_undone(world):
     world.approve(world.queue()[0].id)
-    world.undo("51ca43")
-    world.undo("28c3bf")
+    with world.workspace() as ws:
+        records = ws.ledger.select("status = 'applied' AND path NOT LIKE 'journal/%'")
+    applied = {record.item.proposed: record.id for record in records}
+    world.undo(applied["- Show me the diff first."])
+    world.undo(applied["- The kiln is fired on Fridays."])
     assert "metric" in world.read("AGENTS.md") and "diff" not in world.read("AGENTS.md") and not world.read(NOTE)
 
 
