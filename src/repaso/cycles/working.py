@@ -84,7 +84,7 @@ def _arranged(first: str, rising: dict[str, str], sinking: dict[str, str], unlis
         yield Item("arrange", first, reason=reason, placement=placement, bookkeeping=True)
 
 
-def _deserving(notes: list[Use], direct: set[str], linked: set[str], text: str, after: Aftermath) -> list[str]:
+def _deserving(notes: list[Use], direct: set[str], linked: frozenset[str], text: str, after: Aftermath) -> list[str]:
     limits, activity = after.ws.settings.memory, Activity(after.ws)
     store = after.ws.store
     generated = sum(store.role(path) in TOPICS | {Role.INDEX} for path in pointer_lines(WORKING, text))

@@ -34,7 +34,7 @@ def body_of(text: str) -> str:
 
 
 def newline_of(text: str) -> str:
-    return "\r\n" if text.count("\r\n") * 2 > text.count("\n") else "\n"
+    return "\r\n" if "\r" in text and text.count("\r\n") * 2 > text.count("\n") else "\n"
 
 
 @lru_cache(maxsize=20_000)
@@ -45,6 +45,8 @@ def fields_of(text: str) -> Mapping[str, Any]:
 
 def values_of(text: str, name: str) -> list[str]:
     """Every value given to a field: it may stand twice, or in a block that is stacked, late or never closed."""
+    if name not in text.lower() and "\\" not in text:  # YAML lets a name be spelled with escapes.
+        return []
     return [value for field, value in _every_value(text) if field == name]
 
 

@@ -16,6 +16,7 @@ _CODE_OR_LINK = re.compile(
       (?P<bare>[^\s"<>]+\.(?:md|png|jpe?g|gif|svg|pdf)(?:\#[^\s"]*)?)(?=["\s]|\Z)""",
     re.MULTILINE | re.VERBOSE,
 )
+_ELSEWHERE = re.compile(r"[#/~]|[\w+.-]+:")
 _PIECE = 2_000
 _ADDRESSES = ("spaced", "target", "bare")
 
@@ -58,16 +59,21 @@ def links_in(path: str, text: str) -> tuple[Link, ...]:
     return tuple(found)
 
 
+@lru_cache(maxsize=32)
+def targets_in(path: str, text: str) -> frozenset[str]:
+    return frozenset([link.target for link in links_in(path, text)])
+
+
 @lru_cache(maxsize=20_000)
 def _links_in_piece(path: str, text: str, offset: int) -> tuple[Link, ...]:
-    found = []
+    found, folder = [], posixpath.dirname(path)
     for match in _CODE_OR_LINK.finditer(text) if "[" in text or "<" in text else ():
         span = offset + match.start(), offset + match.end()
         if name := match["name"]:
             found.append(Link(*span, match["alias"] or name, name.strip(), by_name=True, source=path))
-        elif (form := match.lastgroup) in _ADDRESSES and not re.match(r"[#/~]|[\w+.-]+:", match[form]):
+        elif (form := match.lastgroup) in _ADDRESSES and not _ELSEWHERE.match(match[form]):
             file, mark, anchor = match[form].partition("#")
-            whole = posixpath.normpath(posixpath.join(posixpath.dirname(path), unquote(file)))
+            whole = posixpath.normpath(posixpath.join(folder, unquote(file)))
             around = text[match.start() : match.start(form)], text[match.end(form) : match.end()]
             # A definition, `[1]: note.md`, or an HTML tag has no text that could stand for it.
             label = match[0] if form == "bare" else match["label"]

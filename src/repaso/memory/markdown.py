@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import takewhile
@@ -49,13 +49,17 @@ def lines_of(text: str) -> list[str]:
 
 
 def without_bullet(line: str) -> str:
-    return BULLET.sub("", line, count=1) if BULLET.match(line) else line
+    return line[bullet.end() :] if (bullet := BULLET.match(line)) else line
 
 
 def statements(text: str) -> list[str]:
     """The lines of a file that say something: no frontmatter, headings, bullets or blanks."""
+    return list(each_statement(text))
+
+
+def each_statement(text: str) -> Iterator[str]:
     lines = (without_bullet(line) for line in lines_of(split_header(text)[1]) if not re.match(r"#{1,6}\s", line))
-    return [squash(line) for line in lines if re.search(r"\w", line)]
+    return (squash(line) for line in lines if re.search(r"\w", line))
 
 
 def occurrences(text: str, wanted: str) -> list[Span]:
@@ -139,7 +143,8 @@ def with_section(text: str, title: str, first: bool = False, footer: Collection[
 
 def _end(text: str, footer: Collection[str]) -> int:
     """Where the text ends, leaving out a closing remark, or any closing sections with these titles."""
-    closing = list(takewhile(lambda heading: heading.level > 1 and heading.title in footer, reversed(headings(text))))
+    last_first = reversed(headings(text)) if footer else ()
+    closing = list(takewhile(lambda heading: heading.level > 1 and heading.title in footer, last_first))
     if closing:
         return closing[-1].start
     # A line below a closing rule speaks of the whole file.

@@ -12,7 +12,7 @@ from repaso.errors import RepasoError
 from repaso.files import tidy_path
 from repaso.memory.layout import CARDS, JOURNAL, NOTES, SKILLS, TITLES, Role
 from repaso.memory.layouts.base import Layout
-from repaso.memory.signatures import is_at_rest
+from repaso.memory.signatures import lasting_signature
 from repaso.words import readable
 
 _NAME_BYTES = 255
@@ -33,7 +33,6 @@ class _Nowhere(Layout):
 _NOWHERE = _Nowhere(Path("/"))
 
 
-@lru_cache(maxsize=20_000)
 def _caseless(name: str) -> str:
     return unicodedata.normalize("NFC", name).casefold()
 
@@ -122,9 +121,8 @@ class Paths:
         here = root = self.layout(path).root
         for part in file.parts[len(root.parts) :]:
             if not _is_spelled_so(here, part):
-                names, by_caseless = _names_in(here)
                 usual = _USUAL_SPELLING.get(_caseless(part), part) if here == root else part
-                part = part if part in names else by_caseless.get(_caseless(part), usual)
+                part = _spelling_in(here, part) or usual
             here /= part
         return here
 
@@ -159,18 +157,21 @@ def _is_spelled_so(folder: Path, name: str) -> bool:
     return os.path.lexists(f"{folder}/{name}") and not os.path.lexists(f"{folder}/{name.swapcase()}")
 
 
-def _names_in(folder: Path) -> tuple[list[str], dict[str, str]]:
-    """Also by their caseless forms. Each new note asks several times, so a folder that is at rest is listed once."""
+def _spelling_in(folder: Path, name: str) -> str:
+    """Of the file that has this name in any letter case. Empty if there is none."""
     if not folder.is_dir():
-        return [], {}
-    status = folder.stat()
-    return _listing(folder, (status.st_ino, status.st_ctime_ns if is_at_rest(status) else time.perf_counter_ns()))
+        return ""
+    # Each new note asks several times, so a folder that is at rest is listed once.
+    names, caseless = _listing(folder, lasting_signature(folder.stat()) or time.perf_counter_ns())
+    if _caseless(name) not in caseless:
+        return ""
+    return name if name in names else names[caseless.index(_caseless(name))]
 
 
 @lru_cache(maxsize=8)
-def _listing(folder: Path, signature: object) -> tuple[list[str], dict[str, str]]:
-    names = os.listdir(folder)[::-1]  # noqa: PTH208 (only names are wanted)
-    return names, dict(zip(map(_caseless, names), names, strict=True))
+def _listing(folder: Path, signature: object) -> tuple[list[str], list[str]]:
+    names = os.listdir(folder)  # noqa: PTH208 (only names are wanted)
+    return names, _caseless("/".join(names)).split("/")
 
 
 def _can_list(folder: Path | str) -> bool:

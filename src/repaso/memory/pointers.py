@@ -8,7 +8,7 @@ from repaso.memory.draft import Draft
 from repaso.memory.header import fields_of
 from repaso.memory.layout import LISTINGS, RELATED, TOPICS, WORKING, Role
 from repaso.memory.layouts.base import Listed
-from repaso.memory.links import Link, link_to, links_in, moved_text, rewrite_links, without_links
+from repaso.memory.links import Link, link_to, links_in, moved_text, rewrite_links, targets_in, without_links
 from repaso.memory.wiki.generated import append_outside
 from repaso.redaction import find_secrets
 from repaso.words import readable, squash
@@ -16,7 +16,7 @@ from repaso.words import readable, squash
 
 def summary_of(text: str) -> str:
     fields = fields_of(text)
-    stated = fields.get("description") or fields.get("summary") or next(iter(markdown.statements(text)), "")
+    stated = fields.get("description") or fields.get("summary") or next(markdown.each_statement(text), "")
     return _if_no_secret(squash(without_links(readable(str(stated)))))
 
 
@@ -31,12 +31,14 @@ def listed(draft: Draft, source: str, path: str) -> Listed:
     return Listed(path, title, summary_of(text), link_to(source, path, title), draft.given_name(path))
 
 
-def listed_in(draft: Draft, index: str) -> set[str]:
-    return {link.target for link in links_in(index, draft.text(index))}
+def listed_in(draft: Draft, index: str) -> frozenset[str]:
+    return targets_in(index, draft.text(index))
 
 
 def links_to(draft: Draft, source: str, path: str) -> bool:
-    links = links_in(source, draft.text(source))
+    if "[[" not in (text := draft.text(source)):
+        return path in targets_in(source, text)
+    links = links_in(source, text)
     return any(draft.leads_to(link, path) for link in links if link.by_name or link.target == path)
 
 
@@ -107,10 +109,12 @@ def pointer_lines(index: str, text: str) -> dict[str, str]:
 def take_pointers(draft: Draft, index: str, wanted: Callable[[Link], bool]) -> dict[str, str]:
     """Removes pointers from an index, and returns them by target."""
     text = draft.text(index)
-    targets = {link.target for link in links_in(index, text) if wanted(link)}
-    taken = (
-        {target: line for target, line in pointer_lines(index, text).items() if target in targets} if targets else {}
+    links = list(filter(wanted, links_in(index, text)))
+    lines = dict.fromkeys(
+        text[text.rfind("\n", 0, link.start) + 1 : text.find("\n", link.start) + 1 or None] for link in links
     )
+    targets = {link.target for link in links}
+    taken = {target: line for target, line in pointer_lines(index, "".join(lines)).items() if target in targets}
     if taken:
         doomed = set(taken.values())
         left = "".join(line for line in markdown.lines_of(text) if line not in doomed)

@@ -1,11 +1,9 @@
 """Reading and replacing a file while other programs may be writing it and take no lock."""
 
-import ctypes
 import errno
 import fcntl
 import io
 import os
-import secrets
 import signal
 import sys
 import time
@@ -58,7 +56,7 @@ def _put_back(theirs: Path, target: Path, way: int, ours: bytes | None) -> None:
     with suppress(FileExistsError):
         _rename(theirs, target, way)
     if theirs.exists() and (_is_open_for_writing(theirs) or _content(theirs) != ours):
-        copy = theirs.rename(target.with_name(f"{target.stem[:40]}.conflict-{secrets.token_hex(4)}"))
+        copy = theirs.rename(target.with_name(f"{target.stem[:40]}.conflict-{os.urandom(4).hex()}"))
         raise OSError(errno.EBUSY, f"another program saved it twice just then, and one version is kept as {copy.name}")
 
 
@@ -70,6 +68,8 @@ def _content(file: Path) -> bytes | None:
 
 def _rename(source: Path, destination: Path, way: int) -> bool:
     """False where the system or the file system has no such way."""
+    import ctypes  # Late, as most commands write nothing.
+
     rename = getattr(ctypes.CDLL(None, use_errno=True), "renameat2", None)
     if rename and not rename(_HERE, bytes(source), _HERE, bytes(destination), way):
         return True

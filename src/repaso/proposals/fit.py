@@ -7,7 +7,7 @@ from urllib.parse import unquote
 from repaso.memory.draft import Draft, Step
 from repaso.memory.header import is_readable, split_header
 from repaso.memory.layout import KNOWLEDGE, LISTINGS, PROFILE, Role, marks_itself_profile
-from repaso.memory.links import links_in
+from repaso.memory.links import links_in, targets_in
 from repaso.memory.pointers import pointer_lines
 from repaso.memory.store import Unusable
 from repaso.memory.wiki.generated import generated_parts
@@ -77,7 +77,7 @@ def _check_result(step: Step, draft: Draft, ws: Workspace) -> None:
         raise Refusal(f"{step.path} is read-only.")
     if step.before and step.after:
         # Its frontmatter, its marks and its lines would all go unseen.
-        if len(re.findall(r"\r(?!\n)", step.before)) > max(step.before.count("\n"), 1):
+        if "\r" in step.before and len(re.findall(r"\r(?!\n)", step.before)) > max(step.before.count("\n"), 1):
             raise Refusal(f"The lines of {step.path} end in CR alone. Save it again with LF or CRLF.")
         if objection := ws.store.layout(step.path).objection(step.path, step.before, step.after):
             raise Refusal(objection)
@@ -93,9 +93,9 @@ def _check_result(step: Step, draft: Draft, ws: Workspace) -> None:
 
 
 def _check_links(step: Step, draft: Draft) -> None:
-    old = {link.target for link in links_in(step.path, step.before or "")}
-    for link in links_in(step.path, step.after or ""):
-        if link.target not in old and draft.dangles(link):
+    old = targets_in(step.path, step.before or "")
+    for link in [link for link in links_in(step.path, step.after or "") if link.target not in old]:
+        if draft.dangles(link):
             raise Refusal(f"It would leave a link to {link.target}, which is not there.")
 
 

@@ -1,6 +1,7 @@
 """The parts of a file that another program writes, and would write over."""
 
 import re
+from itertools import islice
 
 from repaso.memory import markdown
 from repaso.memory.header import newline_of, split_header
@@ -28,7 +29,7 @@ def generated_spans(text: str) -> list[Span]:
     spans: list[Span] = []
     opened: list[int] = []
     previous = None
-    text = re.sub(r"\r(?!\n)", "\n", text)
+    text = re.sub(r"\r(?!\n)", "\n", text) if "\r" in text else text
     for found in _FENCE_OR_COMMENT.finditer(text) if "<!--" in text else ():
         if not (label := _label(found["comment"] or "")):
             continue
@@ -57,7 +58,9 @@ def _is_opening(label: str) -> bool:
 def _warns(text: str) -> bool:
     """A rule about other files, such as "Do not edit `dist/`", is not such a warning."""
     header, body = split_header(text)
-    lines = [line for line in body.splitlines() if line.strip()][:_OPENING_LINES]
+    lines = islice(
+        (line for long in re.finditer(".+", body) for line in long[0].splitlines() if line.strip()), _OPENING_LINES
+    )
     comments = re.match(r"(?s)(?:\s*<!--.*?-->)*", body)
     prose = [line for line in lines if not markdown.BULLET.match(line)]
     opening = "\n".join([*re.findall("(?m)^#.*", header), comments[0] if comments else "", *prose])
