@@ -14,6 +14,9 @@ from repaso.language import t
 def web(
     no_open: Annotated[bool, typer.Option("--no-open", help="Only print the address.")] = False,
     port: Annotated[int, typer.Option(min=0, max=65_535, metavar="N", help="With 0, any free one.")] = 0,
+    stop_after: Annotated[
+        int | None, typer.Option(min=1, metavar="MINUTES", help="Stop once the page has gone unused that long.")
+    ] = None,
 ) -> None:
     """Review in a browser, with the log, the memory and its health."""
     from repaso.logs import configure_logging
@@ -22,7 +25,7 @@ def web(
     # Broken settings are told of here, before a browser opens.
     with workspace() as ws:
         configure_logging(ws.settings.paths.state, to_stderr=False)
-    server = Server(workspace, port)
+    server = Server(workspace, port, stop_after)
     print(server.guard.address, flush=True)
     print(t("The page is served until you press Ctrl-C. Its address is its key: keep it to yourself."), file=sys.stderr)
     if not no_open:

@@ -43,7 +43,6 @@ def run_repaso(arguments: Sequence[str], pulse: Callable[[], None], old_settings
 
     `old_settings` stand in for a broken file.
     """
-    variables = {name: value for name, value in os.environ.items() if name != "NOTIFY_SOCKET"}
     try:
         with _as_input(old_settings) as stdin:
             child = subprocess.Popen(
@@ -51,7 +50,7 @@ def run_repaso(arguments: Sequence[str], pulse: Callable[[], None], old_settings
                 stdin=stdin,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.PIPE,
-                env=variables | ({SETTINGS_ON_STDIN: "1"} if old_settings else {}),
+                env=variables_for_a_child() | ({SETTINGS_ON_STDIN: "1"} if old_settings else {}),
                 start_new_session=True,
             )
     except OSError as error:
@@ -68,6 +67,11 @@ def run_repaso(arguments: Sequence[str], pulse: Callable[[], None], old_settings
             if child.returncode is None:
                 _end_group(child)
     return Result("failed", f"The run was stopped after {TIMEOUT_SECONDS // 60} minutes. The next one takes it up.")
+
+
+def variables_for_a_child() -> dict[str, str]:
+    """Only the daemon itself reports to systemd."""
+    return {name: value for name, value in os.environ.items() if name != "NOTIFY_SOCKET"}
 
 
 @contextmanager

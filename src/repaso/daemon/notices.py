@@ -4,7 +4,8 @@ import json
 from datetime import datetime, timedelta
 
 from repaso.clock import Clock, stamp
-from repaso.daemon.desktop import send
+from repaso.daemon.desktop import Clickable, send
+from repaso.daemon.page import serve_page
 from repaso.language import t, tn
 from repaso.memory.layout import REMINDERS
 from repaso.memory.layouts import home_layout
@@ -32,12 +33,18 @@ class Notices:
         self._db, self._wanted = db, settings.interface.notifications
         self._reminders = settings.paths.memory / home_layout(settings.paths.memory).place(REMINDERS)
         self._unseen_at: datetime | None = None
+        self._invitation = Clickable(serve_page)
+
+    def close(self) -> None:
+        self._invitation.withdraw()
 
     def tick(self, clock: Clock) -> None:
         """Tells of what is new, or has stood untouched for a week."""
         now, held = clock.now(), setback(self._db)
         failing = [_FAILING] if held and held.failures >= FAILURES else []
         changes = [row[0] for row in self._db.execute(_WAITING_CHANGES)]
+        if not changes:
+            self._invitation.withdraw()
         kept = json.loads(recall_fact(self._db, "notified-of") or "{}")
         told = {
             subject: time
@@ -49,14 +56,14 @@ class Notices:
         if self._is_good_moment(now) and recall_fact(self._db, "notified-on") != now.date().isoformat():
             if failing and _FAILING not in told:
                 text = t("Cycles keep failing, so your memory is falling behind. See why with: repaso status")
-                told |= self._tell(text, failing, now)
+                told |= self._note(send("repaso", text), failing, now)
             elif set(changes) - told.keys():
                 text = tn(
                     "{n} change waits for your yes or no. See it with: repaso web",
                     "{n} changes wait for your yes or no. See them with: repaso web",
                     len(changes),
                 )
-                told |= self._tell(text, changes, now)
+                told |= self._note(self._invitation.send("repaso", text, t("Review")), changes, now)
         if told != kept:
             keep_fact(self._db, "notified-of", json.dumps(told))
 
@@ -88,9 +95,9 @@ class Notices:
             and not paused_until(self._db, now)
         )
 
-    def _tell(self, text: str, subjects: list[str], now: datetime) -> dict[str, str]:
+    def _note(self, was_shown: bool, subjects: list[str], now: datetime) -> dict[str, str]:
         """The subjects that the person now knows of, and since when."""
-        if not send("repaso", text):
+        if not was_shown:
             self._unseen_at = now
             return {}
         keep_fact(self._db, "notified-on", now.date().isoformat())

@@ -42,7 +42,12 @@ def serve() -> None:
 def _serve_until_changed(settings: Settings, alarm: Alarm, greeting: str) -> Settings:
     """All is set up anew for new settings, as even the state folder may be another."""
     state, clock = settings.paths.state, Clock(settings.zone)
-    with hold(state, "daemon"), _telling_of_damage(settings), using_database(state) as db:
+    with (
+        hold(state, "daemon"),
+        _telling_of_damage(settings),
+        using_database(state) as db,
+        closing(Notices(db, settings)) as notices,
+    ):
         configure_logging(state, to_stderr=True)
         speak(settings.interface.language)
         upcoming = {kind: f"{next_time(settings, kind, clock.now()):%a %d %b %H:%M}" for kind in KINDS}
@@ -56,7 +61,7 @@ def _serve_until_changed(settings: Settings, alarm: Alarm, greeting: str) -> Set
             check_quickly(state)  # Before anything is written down about a run that has come upon damage.
             return result
 
-        duties, backups, notices = Duties(db, settings, run), BackupDuty(settings, run), Notices(db, settings)
+        duties, backups = Duties(db, settings, run), BackupDuty(settings, run)
         while True:
             check_quickly(state)
             duties.tick(clock)

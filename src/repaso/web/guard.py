@@ -5,6 +5,7 @@ listens on any of its ports.
 """
 
 import secrets
+import time
 
 from starlette.middleware.base import RequestResponseEndpoint
 from starlette.requests import Request
@@ -28,6 +29,7 @@ class Guard:
         self.token = secrets.token_urlsafe(24)
         self._port = port
         self._ticket = ""
+        self.last_used = time.time()
 
     @property
     def address(self) -> str:
@@ -53,6 +55,7 @@ class Guard:
             return RedirectResponse(f"/?token={self.token}", 303)
         if not _is(request.query_params.get("token", ""), self.token):
             return PlainTextResponse(t("Open the whole address that repaso web printed. It is new each time."), 403)
+        self.last_used = time.time()
         return None
 
 

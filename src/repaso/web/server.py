@@ -1,6 +1,7 @@
 """Listens on this machine only."""
 
 import socket
+import time
 
 import uvicorn
 
@@ -12,7 +13,8 @@ from repaso.web.guard import HOST, Guard
 class Server:
     """It listens from the start, so its address can be given out before it runs."""
 
-    def __init__(self, open_workspace: OpenWorkspace, port: int = 0) -> None:
+    def __init__(self, open_workspace: OpenWorkspace, port: int = 0, idle_minutes: int | None = None) -> None:
+        self._idle_minutes = idle_minutes
         try:
             self._socket = socket.create_server((HOST, port))
         except OSError as error:
@@ -28,6 +30,8 @@ class Server:
             ws="none",
             proxy_headers=False,
             server_header=False,
+            callback_notify=self._stop_if_idle,
+            timeout_notify=0,
         )
         self._uvicorn = uvicorn.Server(config)
 
@@ -37,3 +41,7 @@ class Server:
 
     def stop(self) -> None:
         self._uvicorn.should_exit = True
+
+    async def _stop_if_idle(self) -> None:
+        if self._idle_minutes and time.time() - self.guard.last_used > 60 * self._idle_minutes:
+            self.stop()
