@@ -3,6 +3,11 @@
 import re
 from pathlib import Path
 
+from typer.main import get_command
+from typer.testing import CliRunner
+
+from repaso.cli.commands import app
+
 CHECKOUT = Path(__file__).parents[2]
 
 
@@ -22,6 +27,14 @@ def test_help_lists_the_pages_and_prints_one(repaso):
 def test_help_on_a_command_shows_its_options(repaso):
     shown = repaso("help", "undo").stdout
     assert "Usage: repaso undo" in shown and "--json" in shown and "<bool>" not in shown
+
+
+def test_no_help_shows_a_python_type():
+    groups = [[], ["remind"], ["service"]]
+    root = get_command(app)
+    for words in [[*group, name] for group in groups for name in (root.commands[group[0]] if group else root).commands]:
+        shown = CliRunner().invoke(app, [*words, "--help"]).output
+        assert "Usage:" in shown and not re.findall(r"<(?:list|str|int|bool|path)|\[\[|{", shown), words
 
 
 def test_an_unknown_page_names_those_there_are(repaso):

@@ -5,9 +5,12 @@ import re
 import signal
 import subprocess
 import sys
+import threading
 import time
 
 import httpx2
+
+from repaso.web.server import Server
 
 WEB = [sys.executable, "-m", "repaso", "web"]
 
@@ -38,3 +41,17 @@ def test_it_prints_its_address_opens_the_browser_and_stops_quietly(home):
     assert str(opened.url) == address and "Nothing waits for you." in opened.text
     assert server.returncode == 0 and said.count("\n") == 1 and token not in said
     assert second.returncode == 2 and "Leave out --port" in second.stderr
+
+
+def test_a_page_that_goes_unused_stops_by_itself(world):
+    server = Server(world.workspace, idle_minutes=60)
+    server.guard.last_used -= 3601
+    (thread := threading.Thread(target=server.run, daemon=True)).start()
+    thread.join(60)
+    assert not thread.is_alive()
+
+
+def test_only_a_request_with_the_token_counts_as_use(site):
+    site.guard.last_used = 0
+    assert site.client.get("/").status_code == 403 and site.guard.last_used == 0
+    assert site.get("/") and site.guard.last_used > 0

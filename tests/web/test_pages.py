@@ -1,11 +1,14 @@
 """What each page shows and its buttons do, without a browser."""
 
+import html
 import os
 import re
 
 import pytest
 from world import add, archive
 
+from repaso import runner
+from repaso.setup.interview import archive_answers
 from repaso.state.lock import hold
 from repaso.web.plots import plot
 
@@ -176,6 +179,25 @@ def test_health_has_the_figures_of_stats_and_each_agents_limit(world, site, lear
     assert re.search(r"Claude Code Briefing at the start [\d,]+ of 9,500 bytes MEMORY.md 150 of 200 lines", words(page))
 
 
+def test_health_plots_each_week_against_the_limit_that_the_agent_was_nearest_to(world, site, home):
+    (home / ".claude").mkdir()
+    shares = []
+    for lines, fact in ((120, "backups run on Fridays"), (180, "lunch is at noon")):
+        world.write("MEMORY.md", "".join(f"- Line {number}.\n" for number in range(lines)))
+        world.say(f"Remember that {fact}.")
+        world.run("daily")
+        shares.append(round(len(world.read("MEMORY.md").rstrip().splitlines()) / 2))
+        world.wait(days=14)
+    plot = site.get("/health").partition('aria-label="Claude Code"')[2].partition("</svg>")[0]
+    first, second = shares
+    assert 60 <= first < second and "its limit" in plot
+    assert re.findall(r"<title>(.*) 2026: (\d+)%", plot) == [
+        ("5 Jan", f"{first}"),
+        ("12 Jan", f"{first}"),
+        ("19 Jan", f"{second}"),
+    ]
+
+
 @pytest.mark.parametrize(
     ("values", "whole", "top"), [([0], True, 2), ([3], True, 4), ([530, 9], True, 600), ([0.07], False, 0.08)]
 )
@@ -199,3 +221,22 @@ def test_every_page_speaks_spanish(world, site):
     for page in pages:
         assert '<html lang="es">' in page
         assert not re.findall(r"(?i)\b(?:the|it|is|in|to|you|your|and|of|why|not)\b", words(page))
+
+
+def test_what_goes_wrong_is_told_in_spanish_too(world, site, waiting):
+    os.environ["LANG"] = "es_ES.UTF-8"
+    applied = site.press(site.get("/"), "/approve")
+    site.press(applied, "/undo")
+    assert "no tiene nada que deshacer: ya está deshecho." in site.press(applied, "/undo")
+    applied = site.press(site.get("/"), "/approve")
+    (world.memory / ".git/MERGE_HEAD").touch()
+    for page in (site.press(applied, "/undo"), site.press(site.get("/"), "/approve"), site.get("/health")):
+        assert "están en espera: hay un merge a medias. Termínalo o cancélalo." in page
+
+
+def test_answers_given_in_init_are_called_that(world, site):
+    with world.workspace() as ws:
+        archive_answers({"about": "I am Ana, a baker."}, ws)
+    world.do(runner.draft_profile)
+    assert "You said in repaso's set-up on" in html.unescape(words(page := site.get("/")))
+    assert "· repaso's set-up" in html.unescape(words(site.follow(page, "Open the conversation")))

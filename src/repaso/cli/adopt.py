@@ -22,7 +22,7 @@ else:
 
 
 def adopt(
-    path: Annotated[Path | None, typer.Argument(metavar="[PATH]", help="Without one, lists what is adopted.")] = None,
+    path: Annotated[Path | None, typer.Argument(metavar="PATH", help="Without one, lists what is adopted.")] = None,
     layout: Annotated[LayoutName | None, typer.Option("--as", help="What it is, if repaso takes it wrongly.")] = None,
     release: Annotated[bool, typer.Option("--release", help="Stop looking after it. Its files stay.")] = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Show what it is, and do not adopt it.")] = False,

@@ -34,7 +34,7 @@ class Area(StrEnum):
 
 def backup(
     file: Annotated[
-        Path | None, typer.Argument(metavar="[FILE]", help="Without it, a dated file in the folder under \\[backup].")
+        Path | None, typer.Argument(metavar="FILE", help="Without it, a dated file in the folder under \\[backup].")
     ] = None,
     recipients: Annotated[
         list[str] | None,
@@ -71,7 +71,7 @@ def backup(
 
 
 def restore(
-    file: Annotated[Path | None, typer.Argument(metavar="[FILE]", help="One that `repaso backup` wrote.")] = None,
+    file: Annotated[Path | None, typer.Argument(metavar="FILE", help="One that `repaso backup` wrote.")] = None,
     identity: Annotated[
         Path | None, typer.Option(metavar="FILE", help="The private key, for a backup that was made for a recipient.")
     ] = None,

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 def ingest(
     paths: Annotated[
-        list[Path] | None, typer.Argument(metavar="[PATH]...", help="Files or folders, in place of the agents' own.")
+        list[Path] | None, typer.Argument(metavar="PATH", help="Files or folders, in place of the agents' own.")
     ] = None,
     as_json: AsJson = False,
 ) -> None:

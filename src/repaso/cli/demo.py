@@ -22,7 +22,7 @@ LOG_LINES = 8
 
 
 def demo(
-    folder: Annotated[Path | None, typer.Argument(metavar="[DIR]", help="A new or empty folder to work in.")] = None,
+    folder: Annotated[Path | None, typer.Argument(metavar="DIR", help="A new or empty folder to work in.")] = None,
 ) -> None:
     """Live three made-up months in a scratch folder. Needs no key and no agent."""
     from repaso.demo.life import isolated

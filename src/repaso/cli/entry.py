@@ -3,12 +3,10 @@
 import gc
 import json
 import os
-import sqlite3
 import sys
 from typing import Any
 
-from repaso.errors import RepasoError
-from repaso.files import tidy_path
+from repaso.reports.troubles import TROUBLES, explained
 
 # At Python's 700, collecting garbage takes a tenth of a command's time. Those that stay for days keep small instead.
 OBJECTS_BETWEEN_COLLECTIONS = 50_000
@@ -23,10 +21,10 @@ def run_command() -> None:
     _prepare_streams()
     try:
         (quick_app(sys.argv[1:]) or _whole_app)()
-    except (RepasoError, OSError, sqlite3.Error) as error:
+    except TROUBLES as error:
         from repaso.cli.terminal import complain
 
-        complain(message := _explained(error))
+        complain(message := explained(error))
         try:
             print(json.dumps({"error": message}) + "\n" if "--json" in sys.argv else "", end="", flush=True)
         except OSError:
@@ -49,15 +47,3 @@ def _prepare_streams() -> None:
         stream: Any = getattr(sys, name) or os.fdopen(os.open(os.devnull, os.O_RDWR), mode)
         stream.reconfigure(errors="backslashreplace")
         setattr(sys, name, stream)
-
-
-def _explained(error: Exception) -> str:
-    if isinstance(error, OSError):
-        place = f"{tidy_path(os.fsdecode(error.filename))}: " if error.filename else ""
-        return f"{place}{error.strerror or error}. Correct that and run again; nothing is lost."
-    if isinstance(error, sqlite3.Error):
-        return (
-            f"repaso.db in the state folder cannot be used: {error}. Check the disk's free space and the file's "
-            "permissions, or see: repaso doctor. Your Markdown memory does not depend on it."
-        )
-    return str(error)

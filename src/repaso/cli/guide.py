@@ -12,9 +12,8 @@ from repaso.cli.connecting import choose_connections, make_connections, named_ag
 from repaso.cli.cycles import watched
 from repaso.cli.terminal import complain, note, print_json, say, working
 from repaso.conversations.ingest import ingest
-from repaso.conversations.message import conversation_id
+from repaso.conversations.message import INTERVIEW, conversation_id
 from repaso.cycles.backlog import choose_relearning, learning_since, read_by_rules_alone
-from repaso.cycles.first_profile import INTERVIEW
 from repaso.errors import RepasoError, TryLater, UsageError
 from repaso.files import tidy_path
 from repaso.language import speak, t, tn

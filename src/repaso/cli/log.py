@@ -22,7 +22,7 @@ _DIFF_COLOURS = {"+": "green", "-": "red", "@": "dim"}
 def log(
     id: Annotated[
         str | None,
-        typer.Argument(metavar="[ID]", help="A cycle or an item, to see its diff.", autocompletion=cycle_ids),
+        typer.Argument(metavar="ID", help="A cycle or an item, to see its diff.", autocompletion=cycle_ids),
     ] = None,
     everything: Annotated[bool, typer.Option("--all", help="Every cycle, each on a line of its own.")] = False,
     as_json: AsJson = False,

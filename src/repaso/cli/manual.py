@@ -1,5 +1,6 @@
 """`repaso help`, and how `--help` looks. The manual is installed with the program, as few have the checkout."""
 
+import re
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -13,12 +14,15 @@ from repaso.files import bundled
 
 class Command(TyperCommand):
     def get_params(self, ctx: Any) -> list[Any]:
-        """Typer would print <bool> beside each flag, as if it took a value."""
-        parameters = super().get_params(ctx)
+        """Typer would print a Python type, such as <bool> or <list[str]>, beside each flag and argument."""
+        parameters: list[Any] = super().get_params(ctx)
         for parameter in parameters:
-            if getattr(parameter, "is_flag", False):
-                parameter.metavar = ""
+            if parameter.param_type_name == "argument" or parameter.is_flag:
+                parameter.display_type_rich = lambda ctx: None
         return parameters
+
+    def collect_usage_pieces(self, ctx: Any) -> list[str]:
+        return [re.sub("[{}]", "", piece) for piece in super().collect_usage_pieces(ctx)]
 
 
 class Group(TyperGroup, Command):

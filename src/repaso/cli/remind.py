@@ -45,7 +45,7 @@ def list_open(context: typer.Context, as_json: AsJson = False) -> None:
 
 @app.command()
 def add(
-    task: Annotated[str, typer.Argument(metavar="TASK")],
+    task: Annotated[str, typer.Argument(metavar="TASK", help="What is to be done.")],
     on: Annotated[str | None, typer.Option(metavar="DAY", help=f"{_DAYS} By default, today.")] = None,
     every: Annotated[str, typer.Option(metavar="PERIOD", help='Such as day, monday, "2 weeks" or month.')] = "",
     agent: Annotated[bool, typer.Option("--agent", help="For an agent to do, and not to remind you of.")] = False,

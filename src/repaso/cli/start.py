@@ -9,7 +9,9 @@ from repaso.cli.wake import print_wake
 
 
 def wake(
-    agent: Annotated[AgentName | None, typer.Option(help="Leave out what this agent loads by itself.")] = None,
+    agent: Annotated[
+        AgentName | None, typer.Option(metavar="AGENT", help="Leave out what this agent loads by itself.")
+    ] = None,
     subagent: Annotated[bool, typer.Option("--subagent", help="Only the rules and the tools.")] = False,
     hook: Annotated[bool, typer.Option("--hook", help="Read a hook's event on stdin, and answer in its form.")] = False,
     as_json: AsJson = False,

@@ -19,7 +19,7 @@ PATHS_SHOWN = 8
 
 def sync(
     address: Annotated[
-        str | None, typer.Argument(metavar="[ADDRESS]", help="The first time: a private Git repository.")
+        str | None, typer.Argument(metavar="ADDRESS", help="The first time: a private Git repository.")
     ] = None,
     enable: Annotated[bool, typer.Option("--enable", help="From now on, also sync around each cycle.")] = False,
     disable: Annotated[bool, typer.Option("--disable", help="Stop that, and do not sync now.")] = False,

@@ -6,6 +6,7 @@ from typing import Literal
 
 # "scripted" is the prompt of a non-interactive run: nobody knows who wrote it.
 Speaker = Literal["human", "assistant", "scripted"]
+INTERVIEW = "repaso-init"  # The conversation that holds the answers to init's own questions.
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,3 +34,7 @@ def message_id(agent: str, key: str) -> str:
 
 def conversation_id(agent: str, session: str) -> str:
     return "c" + digest(agent, session)[:12]
+
+
+def is_interview(conversation: str) -> bool:
+    return conversation == conversation_id("plain", INTERVIEW)

@@ -8,7 +8,7 @@ from typing import Literal
 from msgspec import Struct
 
 from repaso.conversations.archive import is_excluded
-from repaso.conversations.message import Message, conversation_id, digest
+from repaso.conversations.message import Message, digest, is_interview
 from repaso.cycles.backlog import learning_since
 from repaso.cycles.changes import Quote, completed, evidence_of
 from repaso.cycles.copying import copied
@@ -29,7 +29,6 @@ from repaso.proposals.workspace import Workspace
 from repaso.words import alike, clip, fold
 
 KIND = "profile"
-INTERVIEW = "repaso-init"  # The conversation that holds the answers to init's own questions.
 MESSAGE_CHARACTERS = 600
 
 _CONVERSATIONS = "conversations"
@@ -62,7 +61,7 @@ def propose(ws: Workspace, questions: Questions) -> Proposal:
         for message in ws.archive.select("speaker = 'human' AND time BETWEEN ? AND ?", [learning_since(ws), ws.horizon])
         if not is_excluded(message, ws.exclusions)
     ]
-    answers = [message for message in said if message.conversation == conversation_id("plain", INTERVIEW)]
+    answers = [message for message in said if is_interview(message.conversation)]
     # Each file and the conversations are drafted from once, so that a second init asks nothing and pays nothing.
     versions = {digest(path, text): path for path, text in ws.outside.items()}
     subjects = progress.still_open([*versions, *[_CONVERSATIONS] * (len(said) > len(answers))])

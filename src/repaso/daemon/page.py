@@ -17,7 +17,7 @@ def serve_page() -> None:
     """Returns once the page has stopped. Its first line holds the token, and so is kept from the service's log."""
     browser = {"BROWSER": _BROWSER_UNDER_SYSTEMD} if "NOTIFY_SOCKET" in os.environ else {}
     command = [*REPASO, "web", "--stop-after", str(IDLE_MINUTES)]
-    nowhere = subprocess.DEVNULL
-    ended = subprocess.run(command, stdin=nowhere, stdout=nowhere, stderr=nowhere, env=variables_for_a_child() | browser)
+    nowhere, variables = subprocess.DEVNULL, variables_for_a_child() | browser
+    ended = subprocess.run(command, stdin=nowhere, stdout=nowhere, stderr=nowhere, env=variables)
     if ended.returncode > 0:
         structlog.get_logger().warning("The page could not be served. See why with: repaso web")

@@ -103,7 +103,7 @@ def undo(ws: Workspace, id: str) -> Cycle:
             advice = f" To turn it down: repaso reject {id}" if status is Status.QUEUED else ""
             raise RepasoError(f"{id} has nothing to undo: it is {status}.{advice}")
     if obstacle := ws.store.obstacle(ws.store.home) or obstacle_outside(records, ws):
-        raise TryLater(obstacle.partition(" They are made ")[0])
+        raise TryLater(f"{id} was not undone. {obstacle.partition(' They are made ')[0]}")
     try:
         reverse(records, id, Draft(ws.store), ws)
     except (Refusal, Unusable) as refusal:

@@ -6,6 +6,7 @@ from difflib import SequenceMatcher
 
 from repaso.agents import AGENTS
 from repaso.clock import Clock
+from repaso.conversations.message import is_interview
 from repaso.files import tidy_path
 from repaso.language import t, translated
 from repaso.memory.layout import day_of
@@ -79,7 +80,9 @@ def short_date(day: date) -> str:
     return f"{day.day} {month_name(day)[:3]} {day.year}"
 
 
-def agent_title(name: str) -> str:
+def agent_title(name: str, conversation: str = "") -> str:
+    if is_interview(conversation):
+        return t("repaso's set-up")
     only_read = {"chatgpt": "ChatGPT", "claude-ai": "Claude.ai", "cursor": "Cursor", "antigravity": "Antigravity"}
     titles = {known: agent.title for known, agent in AGENTS.items()} | only_read | {"plain": t("a saved conversation")}
     return titles.get(name, name)
@@ -89,7 +92,8 @@ def who_and_when(source: Source, clock: Clock) -> tuple[str, str]:
     """("You said", "in Codex on 20 Dec 2026 (shop)")."""
     if source.file:
         return t("From"), tidy_path(source.file)
-    where = t("in {agent} on {day}", agent=agent_title(source.agent), day=short_date(clock.day(source.time)))
+    agent = agent_title(source.agent, source.conversation)
+    where = t("in {agent} on {day}", agent=agent, day=short_date(clock.day(source.time)))
     who = t("You said") if source.speaker == "human" else t("The assistant said")
     return who, where + f" ({source.project})" * bool(source.project)
 

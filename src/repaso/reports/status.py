@@ -143,8 +143,9 @@ def _next(ws: Workspace, kind: str) -> str:
 
 
 def _interrupted(cycle: Cycle) -> str:
-    is_unstored = (cycle.kind, cycle.phase) == ("apply", "asking")
-    return "It was interrupted. " + ("Apply the same proposal again." if is_unstored else "The next run completes it.")
+    if (cycle.kind, cycle.phase) == ("apply", "asking"):
+        return "It was interrupted. Apply the same proposal again."
+    return "It was interrupted. The next run completes it."
 
 
 def _unfinished(ws: Workspace) -> list[str]:
@@ -152,8 +153,8 @@ def _unfinished(ws: Workspace) -> list[str]:
         "phase != 'closed' OR (status = 'failed' AND seq IN (SELECT max(seq) FROM cycles GROUP BY kind))"
     )
     otherwise = ws.store.repository.obstacle() if cycles else ""
+    causes = ((cycle, cycle.problem or otherwise or ws.log.why_held(cycle) or _interrupted(cycle)) for cycle in cycles)
     return [
-        f"{cycle.id} {'failed' if cycle.status == 'failed' else 'is unfinished'}: "
-        + (cycle.problem or otherwise or ws.log.why_held(cycle) or _interrupted(cycle))
-        for cycle in cycles
+        f"{cycle.id} failed: {why}" if cycle.status == "failed" else f"{cycle.id} is unfinished: {why}"
+        for cycle, why in causes
     ]

@@ -17,6 +17,7 @@ from repaso.cycles.backlog import (
 from repaso.models.client import Estimate
 from repaso.proposals.log import Cycle
 from repaso.proposals.workspace import Workspace
+from repaso.recall.loads import keep_fullness
 from repaso.runner.actions import decide
 from repaso.runner.forgetting import purge_old
 from repaso.runner.session import Propose, Session, open_session
@@ -68,6 +69,8 @@ def run(session: Session, kind: str, since: date | None = None, retry: bool = Fa
             record_success(ws.db, ws.settings, shallowest, covered, datetime.now(UTC))
     if outcome.cycles[finished:]:
         sync_if_automatic(session)
+    if not outcome.dry_run and any(cycle.kind != "reflect" for cycle in outcome.cycles[finished:]):
+        keep_fullness(ws)
 
 
 def rehearse(

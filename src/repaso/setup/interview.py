@@ -6,8 +6,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from repaso.conversations.ingest import ingest
-from repaso.conversations.message import digest
-from repaso.cycles.first_profile import INTERVIEW, ever_offered
+from repaso.conversations.message import INTERVIEW, digest
+from repaso.cycles.first_profile import ever_offered
 from repaso.language import t
 from repaso.memory.draft import Draft
 from repaso.memory.layout import PROFILE

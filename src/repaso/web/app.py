@@ -1,7 +1,6 @@
 """The addresses, and the way from a request to its page or action."""
 
 import secrets
-import sqlite3
 from collections.abc import Awaitable, Callable, Mapping
 from contextlib import AbstractContextManager
 from pathlib import Path
@@ -18,10 +17,10 @@ from starlette.responses import HTMLResponse, RedirectResponse, Response
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
-from repaso.errors import RepasoError
 from repaso.language import t, translated
 from repaso.proposals.item import units
 from repaso.proposals.workspace import Workspace
+from repaso.reports.troubles import TROUBLES, explained
 from repaso.web import actions
 from repaso.web.actions import Action, Notice
 from repaso.web.guard import Guard
@@ -50,7 +49,6 @@ ACTIONS: dict[str, Action] = {
     "/pin": actions.pin,
     "/bring-back": actions.bring_back,
 }
-_TROUBLES = (RepasoError, OSError, sqlite3.Error)
 
 
 def make_app(open_workspace: OpenWorkspace, guard: Guard) -> Starlette:
@@ -82,8 +80,8 @@ class _Site:
                     return HTMLResponse(self._renderer.render(page.__name__, frame | page(ws, query)))
             except HTTPException as error:
                 return self.missing(request, error, notice)
-            except _TROUBLES as error:
-                return self._trouble(t("This page cannot be shown"), translated(str(error)), 500, notice)
+            except TROUBLES as error:
+                return self._trouble(t("This page cannot be shown"), translated(explained(error)), 500, notice)
 
         return endpoint
 
@@ -104,8 +102,8 @@ class _Site:
         try:
             with self._open() as ws:
                 return action(ws, form)
-        except _TROUBLES as error:
-            return Notice(translated(str(error)), failed=True, form=form)
+        except TROUBLES as error:
+            return Notice(translated(explained(error)), failed=True, form=form)
 
     def missing(self, request: Request, error: Exception, notice: Notice | None = None) -> Response:
         text = t("It may have been moved, archived or forgotten.")

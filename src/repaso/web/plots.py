@@ -25,10 +25,10 @@ class Plot:
     labels: dict[int, float]  # The weeks that are named, each with its place.
 
 
-def plot(*series: Sequence[float], whole: bool = True) -> Plot:
-    """`whole` is for counts, whose scale must have no half in its middle."""
+def plot(*series: Sequence[float], whole: bool = True, limit: float = 0) -> Plot:
+    """`whole` is for counts, whose scale must have no half in its middle. The scale reaches `limit` at least."""
     weeks = len(series[0])
-    top, room = _round_top(max(map(max, series)), whole), 100 / max(weeks, FEWEST)
+    top, room = _round_top(max(limit, *map(max, series)), whole), 100 / max(weeks, FEWEST)
     width = room * FILLED / len(series)
     bars = [
         Bar(week, number, value, room * (week + (1 - FILLED) / 2) + number * width, width, 100 * value / top)
