@@ -18,7 +18,7 @@ from pathlib import Path
 from timing import REPASO, environment, machine, measure
 
 CONVERSATIONS, WEEKS, PROPOSED, TOPICS = 35, 3, 500, 25
-SCRIPTED = [sys.executable, __file__, "--scripted"]
+SCRIPTED = [sys.executable, str(Path(__file__).with_name("scripted.py").resolve())]
 
 chance = random.Random(1)
 WORDS = ["".join(chance.choice("bcdfglmnprstv") + chance.choice("aeiou") for _ in range(3)) for _ in range(8_000)]
@@ -93,37 +93,8 @@ def main(home: Path, notes: int) -> None:
     print(machine())
 
 
-def scripted() -> None:
-    """The command line, with a model in place of the backend."""
-    from repaso.cli import main
-    from repaso.models.backend import Answer
-    from repaso.models.rules import Rules
-    from repaso.runner import session
-
-    nothing = {"settle": {"overtaken": []}, "story": {"story": []}}
-
-    class Model(Rules):
-        name, judges = "scripted", True
-
-        def answer(self, request):
-            if request.task in ("reflect", "daily"):
-                return super().answer(request)
-            if request.task == "check":
-                shown = json.loads(request.material)["items"]
-                verdicts = [{"item": item["item"], "objection": "", "holds": True} for item in shown]
-                return Answer(json.dumps({"verdicts": verdicts}))
-            return Answer(json.dumps(nothing.get(request.task, {"items": []})))
-
-    session.make_backend = lambda settings: Model()
-    main()
-
-
 if __name__ == "__main__":
-    if sys.argv[1:2] == ["--scripted"]:
-        del sys.argv[1]
-        scripted()
-    elif sys.argv[2:] or not all(map(str.isdigit, sys.argv[1:])):
+    if sys.argv[2:] or not all(map(str.isdigit, sys.argv[1:])):
         sys.exit(__doc__)
-    else:
-        with tempfile.TemporaryDirectory() as scratch:
-            main(Path(scratch).resolve(), int(sys.argv[1]) if sys.argv[1:] else 5_000)
+    with tempfile.TemporaryDirectory() as scratch:
+        main(Path(scratch).resolve(), int(sys.argv[1]) if sys.argv[1:] else 5_000)

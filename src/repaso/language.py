@@ -61,8 +61,9 @@ def translated(stored: str) -> str:
     """
     if language() == "en" or not 0 < len(stored) <= _STORED_CHARACTERS:
         return stored
-    for pattern, spanish in _patterns():
-        if found := pattern.fullmatch(stored):
+    for opening, pattern, spanish in _patterns():
+        # Only those that may fit are compiled: all of them would take a tenth of a second.
+        if stored.startswith(opening) and (found := re.fullmatch(pattern, stored, re.DOTALL)):
             values = found.groupdict()
             inner = {"n": values.get("n", "").replace(",", ""), "why": translated(values.get("why", ""))}
             return spanish.format(**values | inner)
@@ -75,7 +76,7 @@ def _catalogue() -> dict[str, dict[str, str]]:
 
 
 @cache
-def _patterns() -> list[tuple[re.Pattern[str], str]]:
+def _patterns() -> list[tuple[str, str, str]]:
     def precision(english: str) -> tuple[int, int]:
         """A text must not be taken for one that it quotes, nor for a more general form of itself."""
         fixed = re.split(r"{\w+}", english)
@@ -86,6 +87,6 @@ def _patterns() -> list[tuple[re.Pattern[str], str]]:
 
     stored = _catalogue()["stored"]
     return [
-        (re.compile(re.sub(r"\\{(\w+)\\}", place, re.escape(english)), re.DOTALL), stored[english])
+        (english.partition("{")[0], re.sub(r"\\{(\w+)\\}", place, re.escape(english)), stored[english])
         for english in sorted(stored, key=precision, reverse=True)
     ]

@@ -1,10 +1,16 @@
+import inspect
 import sqlite3
 import subprocess
 import sys
 from contextlib import closing
+from importlib import import_module
+from itertools import product
 
 import pytest
+from typer.main import get_command
 
+from repaso.cli.commands import app
+from repaso.cli.quick import MODULES, plain_values
 from repaso.conversations.sharing import FILES_WORTH_A_PROCESS
 from repaso.places import default_state
 from repaso.quick_settings import quick_settings
@@ -13,7 +19,7 @@ from repaso.search.storage import index_file
 SLOW = {"pydantic", "structlog", "git", "jinja2", "anthropic"}
 
 
-@pytest.mark.parametrize("command", ["status", "review", "log", "search port", "ingest"])
+@pytest.mark.parametrize("command", ["status", "review", "log", "search port --limit 5", "ingest"])
 def test_it_prints_what_the_whole_command_line_does_without_the_slow_imports(week, command):
     quick_settings()
     scripts = {
@@ -26,6 +32,24 @@ def test_it_prints_what_the_whole_command_line_does_without_the_slow_imports(wee
     )
     assert quick.stdout == whole.stdout != ""
     assert SLOW & set(quick.stderr.split()) == set() and "typer" in quick.stderr.split()
+
+
+@pytest.mark.parametrize("name", MODULES)
+def test_arguments_that_are_read_without_typer_are_read_as_typer_reads_them(name):
+    command, declared = get_command(app).commands[name], getattr(import_module(f"repaso.cli.{MODULES[name]}"), name)
+    flags = [flag for parameter in command.params for flag in parameter.opts if flag.startswith("-")]
+    words = [*flags, "--", "-x", "", "0", "5", "99999", "wiki", "daily", "é"]
+    read = 0
+    for arguments in (list(given) for size in range(4) for given in product(words, repeat=size)):
+        if (values := plain_values(declared, arguments)) is not None:
+            bound = inspect.signature(declared).bind(**values)
+            bound.apply_defaults()
+            parsed = command.make_context(name, arguments).params
+            assert {key: value or None for key, value in bound.arguments.items()} == {
+                key: (list(value) if isinstance(value, tuple) else value) or None for key, value in parsed.items()
+            }
+            read += 1
+    assert read and not any(parameter.callback or parameter.envvar for parameter in command.params)
 
 
 def test_ingest_leaves_the_first_search_nothing_to_index(repaso):

@@ -11,8 +11,8 @@ from repaso.forgetting import notes, records, scraps, tables
 from repaso.memory import pointers
 from repaso.memory.draft import Draft
 from repaso.memory.layout import Role
+from repaso.memory.steps import net_steps
 from repaso.memory.store import Unusable
-from repaso.proposals.history import net_steps
 from repaso.proposals.ticks import read_ticks
 from repaso.proposals.weekly_file import rewrite_all
 from repaso.proposals.workspace import Workspace

@@ -7,8 +7,9 @@ from repaso.conversations.message import Message
 from repaso.errors import UsageError
 from repaso.forgetting import notes, records
 from repaso.forgetting.purge import everywhere, widened
-from repaso.memory.draft import Draft, Step
+from repaso.memory.draft import Draft
 from repaso.memory.layout import Role
+from repaso.memory.steps import Step
 from repaso.proposals.workspace import Workspace
 from repaso.state.forgotten import Forgotten, Hash, load_forgotten
 from repaso.words import STOP_WORDS, all_words, fold

@@ -8,13 +8,13 @@ from pathlib import PurePosixPath
 from repaso.forgetting.prose import PLAIN_MARK, echoed, scrubbed, words_at
 from repaso.forgetting.values import renamed
 from repaso.memory import pointers
-from repaso.memory.draft import Draft, Step
+from repaso.memory.draft import Draft
 from repaso.memory.header import body_of
 from repaso.memory.layout import TOPICS, Role
 from repaso.memory.layouts.base import Layout
 from repaso.memory.markdown import statements
+from repaso.memory.steps import Step, net_steps
 from repaso.memory.store import Blocked, Store, Unusable
-from repaso.proposals.history import net_steps
 from repaso.redaction import find_secrets
 from repaso.state.forgotten import Forgotten, Hash
 from repaso.words import count

@@ -6,8 +6,9 @@ from repaso.errors import RepasoError
 from repaso.forgetting import notes, records, scraps, tables
 from repaso.forgetting.due import mark_purged
 from repaso.memory import adopted
-from repaso.memory.draft import Draft, Step
+from repaso.memory.draft import Draft
 from repaso.memory.layout import TOPICS, Role
+from repaso.memory.steps import Step
 from repaso.memory.store import Store
 from repaso.proposals.ticks import read_ticks
 from repaso.proposals.weekly_file import rewrite_all

@@ -6,26 +6,15 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
 from functools import cached_property
 
 from repaso.limits import LARGEST_NOTE, NOTE_TOO_LARGE
 from repaso.memory.header import fields_of
 from repaso.memory.layout import TOPICS, Role, marks_itself_profile
 from repaso.memory.links import Link, link_name, links_in
+from repaso.memory.steps import Step
 from repaso.memory.store import Store, Unusable, to_bytes
 from repaso.memory.wiki.generated import without_generated
-
-
-@dataclass(frozen=True)
-class Step:
-    """One write. None stands for no file. An inessential step is upkeep around the edit, such as an index line."""
-
-    path: str
-    before: str | None
-    after: str | None
-    essential: bool
-    mode: int | None = None
 
 
 class Draft:

@@ -5,10 +5,10 @@ from contextlib import suppress
 
 from repaso.errors import RepasoError
 from repaso.memory.draft import Draft
+from repaso.memory.steps import net_steps
 from repaso.memory.store import Blocked, Changed, Unusable, on_hold
 from repaso.proposals.commits import Committer
 from repaso.proposals.fit import Writes, fit, refuse
-from repaso.proposals.history import net_steps
 from repaso.proposals.item import Record, Refusal, Status, units
 from repaso.proposals.log import Cycle
 from repaso.proposals.precedent import track_effect

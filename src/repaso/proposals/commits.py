@@ -5,10 +5,10 @@ from collections.abc import Collection
 from contextlib import suppress
 
 from repaso.files import tidy_path
-from repaso.memory.draft import Step
 from repaso.memory.layout import Role
 from repaso.memory.layouts.base import Layout
 from repaso.memory.repository import GitFailed
+from repaso.memory.steps import Step
 from repaso.memory.store import Unusable, on_hold
 from repaso.proposals.diffs import line_counts
 from repaso.proposals.log import Cycle

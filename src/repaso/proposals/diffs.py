@@ -3,8 +3,7 @@
 import difflib
 
 from repaso.files import tidy_path
-from repaso.memory.draft import Step
-from repaso.proposals.history import net_steps
+from repaso.memory.steps import Step, net_steps
 from repaso.proposals.workspace import Workspace
 from repaso.redaction import redact
 from repaso.state.forgotten import load_forgotten

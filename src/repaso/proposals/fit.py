@@ -4,15 +4,15 @@ import re
 import stat
 from urllib.parse import unquote
 
-from repaso.memory.draft import Draft, Step
+from repaso.memory.draft import Draft
 from repaso.memory.header import is_readable, split_header
 from repaso.memory.layout import KNOWLEDGE, LISTINGS, PROFILE, Role, marks_itself_profile
 from repaso.memory.links import links_in, targets_in
 from repaso.memory.pointers import pointer_lines
+from repaso.memory.steps import Step, net_steps
 from repaso.memory.store import Unusable
 from repaso.memory.wiki.generated import generated_parts
 from repaso.proposals.edits import edit
-from repaso.proposals.history import net_steps
 from repaso.proposals.item import Record, Refusal, Status
 from repaso.proposals.workspace import Workspace
 

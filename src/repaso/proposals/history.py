@@ -7,7 +7,7 @@ import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from repaso.memory.draft import Step
+from repaso.memory.steps import Step, net_steps
 from repaso.memory.store import to_bytes, to_text
 from repaso.state.database import Database
 
@@ -103,16 +103,3 @@ class History:
     def version(self, digest: str | None) -> str | None:
         row = self._db.execute("SELECT zlib FROM versions WHERE digest = ?", (digest,)).fetchone()
         return row and to_text(zlib.decompress(row[0]))
-
-
-def net_steps(steps: Iterable[Step]) -> list[Step]:
-    """One step a file, in the order that is safe to stop in: new files, then additions, then removals."""
-    net: dict[str, Step] = {}
-    for step in steps:
-        first = net.get(step.path, step)
-        net[step.path] = Step(step.path, first.before, step.after, first.essential or step.essential, first.mode)
-
-    def order(step: Step) -> tuple[bool, bool, bool]:
-        return step.before is not None, step.after is None, len(step.after or "") < len(step.before or "")
-
-    return sorted((step for step in net.values() if step.before != step.after), key=order)

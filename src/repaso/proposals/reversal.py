@@ -3,11 +3,12 @@
 import re
 
 from repaso.memory import markdown, pointers
-from repaso.memory.draft import Draft, Step
+from repaso.memory.draft import Draft
 from repaso.memory.header import body_of
 from repaso.memory.layout import MAP, TOPICS, WIKI, Role
 from repaso.memory.links import links_in, whole_address
 from repaso.memory.patches import carry_over
+from repaso.memory.steps import Step
 from repaso.proposals.fit import Writes
 from repaso.proposals.item import Record, Refusal, Status
 from repaso.proposals.workspace import Workspace

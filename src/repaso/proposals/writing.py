@@ -1,7 +1,7 @@
 """Makes a group's recorded writes, or takes them back. Whatever stops it, no text is left standing nowhere."""
 
-from repaso.memory.draft import Step
 from repaso.memory.patches import already_made, carry_over
+from repaso.memory.steps import Step
 from repaso.memory.store import Changed, OutOfReach, Store, Unusable
 
 ATTEMPTS = 3

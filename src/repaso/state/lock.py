@@ -1,10 +1,11 @@
 """One run at a time."""
 
+import fcntl
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-
-from filelock import FileLock, Timeout
+from typing import BinaryIO
 
 from repaso.errors import TryLater
 from repaso.state.database import make_private
@@ -20,15 +21,21 @@ BUSY = {
 def hold(state: Path, name: str = "run", wait_seconds: float = 2) -> Iterator[None]:
     """The kernel holds the lock for the process, so a crash cannot leave it behind."""
     make_private(state)
-    lock = FileLock(state / f"{name}.lock")
-    try:
-        lock.acquire(timeout=wait_seconds)
-    except Timeout:
-        raise TryLater(BUSY[name]) from None
-    try:
+    deadline = time.monotonic() + wait_seconds
+    with (state / f"{name}.lock").open("ab") as lock:
+        while not _take(lock):
+            if time.monotonic() >= deadline:
+                raise TryLater(BUSY[name])
+            time.sleep(0.05)
         yield
-    finally:
-        lock.release()
+
+
+def _take(lock: BinaryIO) -> bool:
+    try:
+        fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return False
+    return True
 
 
 def is_held(state: Path, name: str) -> bool:

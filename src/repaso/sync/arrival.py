@@ -8,12 +8,11 @@ import msgspec
 from msgspec import Struct
 
 from repaso.files import tidy_path
-from repaso.memory.draft import Step
 from repaso.memory.layout import CLOSED, Role
 from repaso.memory.links import without_links
 from repaso.memory.markdown import statements
+from repaso.memory.steps import Step, net_steps
 from repaso.memory.store import Unusable
-from repaso.proposals.history import net_steps
 from repaso.proposals.item import Basis, Item, Record, Status
 from repaso.proposals.log import Cycle
 from repaso.proposals.workspace import Workspace

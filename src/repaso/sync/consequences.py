@@ -2,10 +2,11 @@
 
 import re
 
-from repaso.memory.draft import Draft, Step
+from repaso.memory.draft import Draft
 from repaso.memory.labels import journal_line
 from repaso.memory.layout import Role, day_of
 from repaso.memory.markdown import lines_of
+from repaso.memory.steps import Step
 from repaso.proposals.declined import declined_on, keys_of
 from repaso.proposals.edits import is_stated
 from repaso.proposals.item import Basis, Item, Record, Source, Status

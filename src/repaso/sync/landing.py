@@ -6,10 +6,10 @@ from dataclasses import replace
 import msgspec
 
 from repaso.errors import RepasoError
-from repaso.memory.draft import Step
 from repaso.memory.layout import Role
 from repaso.memory.patches import already_made
 from repaso.memory.repository import GitFailed, GitRepository
+from repaso.memory.steps import Step
 from repaso.memory.store import Unusable
 from repaso.proposals.item import Record, Status
 from repaso.proposals.log import Cycle
