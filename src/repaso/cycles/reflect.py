@@ -29,7 +29,7 @@ from repaso.proposals.submitted import malformed
 from repaso.proposals.verify import Proposal, Upkeep
 from repaso.proposals.workspace import Workspace
 
-MOST_CUES = 12
+MOST_CUES = 24
 Kind = Literal["decision", "correction", "preference", "fact", "lesson", "outcome", "task", "idea", "thread", "habit"]
 
 
