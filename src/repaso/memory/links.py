@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections.abc import Callable
 from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 from urllib.parse import quote, unquote
 
@@ -45,27 +46,42 @@ def has_fence(text: str) -> bool:
     return any(mark in text and mark * 3 in text for mark in "`~")
 
 
-@lru_cache(maxsize=32)
-def links_in(path: str, text: str) -> tuple[Link, ...]:
+class _Piece(NamedTuple):
+    links: tuple[Link, ...]
+    targets: frozenset[str]
+
+
+def links_in(path: str, text: str) -> list[Link]:
     """Links to other files. Web addresses, absolute paths and examples in code are left out."""
-    # An index grows by a line with each new note, and then only its last piece is new. Only a fence spans lines.
-    size = len(text) if has_fence(text) else _PIECE
-    found: list[Link] = []
-    start = 0
-    while start < len(text):
-        end = text.find("\n", start + size) + 1 or len(text)
-        found += _links_in_piece(path, text[start:end], start)
-        start = end
-    return tuple(found)
+    return list(chain.from_iterable(piece.links for piece in _pieces(path, text)))
 
 
 @lru_cache(maxsize=32)
 def targets_in(path: str, text: str) -> frozenset[str]:
-    return frozenset([link.target for link in links_in(path, text)])
+    return frozenset[str]().union(*(piece.targets for piece in _pieces(path, text)))
+
+
+def new_links(path: str, before: str, after: str) -> list[Link]:
+    """Those to a target that the text did not lead to before."""
+    old = targets_in(path, before)
+    changed = (piece for piece in _pieces(path, after) if not piece.targets <= old)
+    return [link for piece in changed for link in piece.links if link.target not in old]
+
+
+@lru_cache(maxsize=32)
+def _pieces(path: str, text: str) -> list[_Piece]:
+    """An index grows by a line with each new note, and then only its last piece is new. Only a fence spans lines."""
+    size = len(text) if has_fence(text) else _PIECE
+    pieces, start = [], 0
+    while start < len(text):
+        end = text.find("\n", start + size) + 1 or len(text)
+        pieces.append(_piece(path, text[start:end], start))
+        start = end
+    return pieces
 
 
 @lru_cache(maxsize=20_000)
-def _links_in_piece(path: str, text: str, offset: int) -> tuple[Link, ...]:
+def _piece(path: str, text: str, offset: int) -> _Piece:
     found, folder = [], posixpath.dirname(path)
     for match in _CODE_OR_LINK.finditer(text) if "[" in text or "<" in text else ():
         span = offset + match.start(), offset + match.end()
@@ -78,7 +94,7 @@ def _links_in_piece(path: str, text: str, offset: int) -> tuple[Link, ...]:
             # A definition, `[1]: note.md`, or an HTML tag has no text that could stand for it.
             label = match[0] if form == "bare" else match["label"]
             found.append(Link(*span, label, whole, mark + anchor, around=around))
-    return tuple(found)
+    return _Piece(tuple(found), frozenset(link.target for link in found))
 
 
 def link_name(path: str) -> str:

@@ -7,7 +7,7 @@ from urllib.parse import unquote
 from repaso.memory.draft import Draft
 from repaso.memory.header import is_readable, split_header
 from repaso.memory.layout import KNOWLEDGE, LISTINGS, PROFILE, Role, marks_itself_profile
-from repaso.memory.links import links_in, targets_in
+from repaso.memory.links import links_in, new_links
 from repaso.memory.pointers import pointer_lines
 from repaso.memory.steps import Step, net_steps
 from repaso.memory.store import Unusable
@@ -93,8 +93,7 @@ def _check_result(step: Step, draft: Draft, ws: Workspace) -> None:
 
 
 def _check_links(step: Step, draft: Draft) -> None:
-    old = targets_in(step.path, step.before or "")
-    for link in [link for link in links_in(step.path, step.after or "") if link.target not in old]:
+    for link in new_links(step.path, step.before or "", step.after or ""):
         if draft.dangles(link):
             raise Refusal(f"It would leave a link to {link.target}, which is not there.")
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from datetime import UTC, date, datetime, timedelta
+from functools import partial
 
 from repaso.clock import stamp
 from repaso.cycles import daily, first_profile, monthly, reflect, weekly
@@ -16,6 +17,8 @@ from repaso.cycles.backlog import (
 )
 from repaso.models.client import Estimate
 from repaso.proposals.log import Cycle
+from repaso.proposals.questions import Questions
+from repaso.proposals.verify import Proposal
 from repaso.proposals.workspace import Workspace
 from repaso.recall.loads import keep_fullness
 from repaso.runner.actions import decide
@@ -123,10 +126,18 @@ def _paused(session: Session, kinds: list[str]) -> dict[str, Cycle]:
 
 def _catch_up(session: Session, kind: str, paused: Cycle | None, horizon: str) -> None:
     """A long backlog takes several cycles, each of a size that can be read through and undone."""
-    ws = session.ws
+    ws, propose = session.ws, CYCLES[kind]
     while not session.outcome.postponed:
         cycle = paused or ws.log.begin(kind, ws.clock, session.client.backend.name, horizon)
-        questions = session.cycle(cycle, CYCLES[kind], replace(ws, horizon=cycle.input))
+        questions = session.cycle(cycle, propose, replace(ws, horizon=cycle.input))
         if questions.problems or not (questions.asked or paused):
             return
-        paused = None
+        paused, propose = None, partial(_what_is_left, CYCLES[kind])
+
+
+def _what_is_left(propose: Propose, ws: Workspace, questions: Questions) -> Proposal:
+    """If nothing is, the housekeeping of a moment ago need not go through every note again."""
+    proposal = propose(ws, questions)
+    if questions.asked or proposal.items:
+        return proposal
+    return replace(proposal, upkeep=[step for step in proposal.upkeep if step not in daily.HOUSEKEEPING])
