@@ -53,6 +53,10 @@ def figure(number: int) -> str:
     return str(number) if language() == "es" else f"{number:,}"
 
 
+def dollars(amount: float) -> str:
+    return "< $0.01" if 0 < amount < 0.005 else f"${amount:,.2f}"
+
+
 def translated(stored: str) -> str:
     """A verdict, reason or notice in the person's language; a text that the catalogue does not know, as it is.
 

@@ -2,25 +2,20 @@
 
 import os
 import sqlite3
-import sys
-from contextlib import suppress
 from enum import StrEnum
-from getpass import getpass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from repaso.cli.ciphers import decryption, encryption
 from repaso.cli.common import AsJson, current_settings, workspace
 from repaso.cli.terminal import print_json, say, working
 from repaso.errors import RepasoError, UsageError
 from repaso.files import tidy_path
 
 if TYPE_CHECKING:
-    from repaso.settings import BackupSettings
-    from repaso.setup.backup.sealing import Cipher
-
-PASSPHRASE = "REPASO_BACKUP__PASSPHRASE"
+    pass
 
 
 class Area(StrEnum):
@@ -60,7 +55,7 @@ def backup(
         raise UsageError(f"{tidy_path(target)} is there already. Name another file, or add --replace.")
     if target.is_relative_to(settings.paths.memory.resolve()):
         raise UsageError("A backup in the memory home would be lost with it. Name a place outside.")
-    encrypt = _encryption(settings.backup, recipients or [])
+    encrypt = encryption(settings.backup, recipients or [])
     with working("Backing up"):
         packed = back_up(settings, clock, target, encrypt)
     deleted = [] if file else rotate(settings, target)
@@ -104,7 +99,7 @@ def restore(
     wishes = restoring.Wishes(only or list(Area), dict(map(_move, move or ())), replace, dry_run)
     try:
         with file.open("rb") as sealed:
-            decrypt = _decryption(needs_passphrase(sealed), identity)
+            decrypt = decryption(needs_passphrase(sealed), identity)
             with working("Checking" if dry_run else "Restoring"):
                 restored = restoring.restore(sealed, decrypt, wishes)
     except Unsound as flaw:
@@ -116,7 +111,7 @@ def restore(
 
 def _forget_again() -> list[str]:
     """A session opens with that, as every run does. The restore has worked, whatever becomes of it."""
-    from repaso.cli.cycles import watched
+    from repaso.cli.sessions import watched
     from repaso.forgetting.due import is_due
 
     try:
@@ -151,38 +146,3 @@ def _move(given: str) -> tuple[str, str]:
             f"--move cannot read “{given}”. Write it like /home/ana/code=~/dev, with the old path in full."
         )
     return os.path.normpath(old), os.path.normpath(Path(new).expanduser().absolute())
-
-
-def _encryption(settings: "BackupSettings", recipients: list[str]) -> "Cipher":
-    """What was given for this one command goes before the settings file."""
-    from repaso.setup.backup.sealing import encrypting_to, encrypting_with
-
-    if recipients or (settings.recipient and not os.environ.get(PASSPHRASE)):
-        return encrypting_to(recipients or [settings.recipient])
-    if phrase := settings.passphrase.get_secret_value():
-        return encrypting_with(phrase)
-    missing = f"A backup is always encrypted. Set recipient or passphrase under [backup], or {PASSPHRASE}."
-    if (phrase := _ask("Passphrase, which nobody can recover for you:", missing)) != _ask("Again:", missing):
-        raise UsageError("The two passphrases differ, so no backup was made.")
-    return encrypting_with(phrase)
-
-
-def _decryption(by_passphrase: bool, identity: Path | None) -> "Cipher":
-    from repaso.setup.backup.sealing import decrypting_by, decrypting_with
-
-    if not by_passphrase:
-        if not identity:
-            raise UsageError("This backup was made for a public key. Name the private one with: --identity FILE")
-        return decrypting_by(identity)
-    phrase = os.environ.get(PASSPHRASE, "")
-    with suppress(UsageError):  # Broken settings may be the very reason to restore.
-        phrase = phrase or current_settings().backup.passphrase.get_secret_value()
-    missing = f"This backup needs its passphrase. Run this on a terminal, or set {PASSPHRASE}."
-    return decrypting_with(phrase or _ask("Passphrase:", missing))
-
-
-def _ask(question: str, missing: str) -> str:
-    with suppress(EOFError):
-        if sys.stdin.isatty() and (answer := getpass(f"{question} ")):
-            return answer
-    raise UsageError(missing)

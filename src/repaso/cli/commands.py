@@ -12,21 +12,25 @@ from repaso.cli import (
     conversations,
     cycles,
     daemon,
+    decisions,
     demo,
+    doctor,
     forget,
     init,
     log,
     manual,
     recall,
     remind,
-    reports,
     review,
     search,
     service,
     start,
+    stats,
+    status,
     sync,
-    upkeep,
+    uninstall,
     web,
+    why,
 )
 
 app = typer.Typer(
@@ -42,10 +46,10 @@ app = typer.Typer(
 # A query may open with a dash, as in "-rf" or "--force push".
 _ANY_TEXT = {"ignore_unknown_options": True, "help_option_names": ["--help"]}
 _GROUPS: dict[str, tuple[Callable[..., None], ...]] = {
-    "Everyday": (review.review, web.web, reports.status, log.log, cycles.undo),
-    "Set up": (init.init, demo.demo, upkeep.doctor, manual.help, upkeep.uninstall),
-    "Look closer": (search.search, reports.why, reports.stats, conversations.messages),
-    "Change memory": (cycles.approve, cycles.reject, cycles.apply, forget.forget),
+    "Everyday": (review.review, web.web, status.status, log.log, decisions.undo),
+    "Set up": (init.init, demo.demo, doctor.doctor, manual.help, uninstall.uninstall),
+    "Look closer": (search.search, why.why, stats.stats, conversations.messages),
+    "Change memory": (decisions.approve, decisions.reject, cycles.apply, forget.forget),
     "For your agents": (connect.connect, connect.disconnect, adopt.adopt, start.wake, recall.recall, recall.mcp),
     "Keep it safe": (backup.backup, backup.restore, sync.sync),
     "Cycles": (cycles.run, conversations.ingest, daemon.pause, daemon.resume, daemon.daemon),
@@ -56,7 +60,7 @@ for group, commands in _GROUPS.items():
         app.command(rich_help_panel=group, context_settings=_ANY_TEXT if takes_any_text else None)(command)
 app.add_typer(remind.app, name="remind", cls=manual.Group, rich_help_panel="Change memory")
 app.add_typer(service.app, name="service", cls=manual.Group, rich_help_panel="Cycles")
-app.command(hidden=True)(cycles.decide)
+app.command(hidden=True)(decisions.decide)
 app.command(hidden=True)(daemon.probe)
 for entry in (*app.registered_commands, *remind.app.registered_commands, *service.app.registered_commands):
     entry.cls = manual.Command

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from repaso.agents import AGENTS
 from repaso.cli.common import AgentName, AsJson
 from repaso.cli.terminal import field, print_json, say
 from repaso.files import tidy_path
@@ -13,9 +14,7 @@ from repaso.language import speak, t
 if TYPE_CHECKING:
     from repaso.wiring.connections import Plan
 
-Agent = Annotated[
-    AgentName, typer.Argument(metavar="AGENT", help="claude-code, codex, gemini-cli, opencode or openclaw.")
-]
+Agent = Annotated[AgentName, typer.Argument(metavar="AGENT", help=f"One of {', '.join(AGENTS)}.")]
 Preview = Annotated[bool, typer.Option("--dry-run", help="Show what would change, and change nothing.")]
 Recall = Annotated[
     bool | None,
@@ -33,7 +32,6 @@ def connect(
     as_json: AsJson = False,
 ) -> None:
     """Give an agent the memory: profile, start hook, MCP server and skills."""
-    from repaso.agents import AGENTS
     from repaso.cli.asking import Dialogue
     from repaso.settings import load_settings
     from repaso.wiring import connections
@@ -63,7 +61,6 @@ def connect(
 
 def disconnect(agent: Agent, dry_run: Preview = False, as_json: AsJson = False) -> None:
     """Take out all that connect put into an agent's files."""
-    from repaso.agents import AGENTS
     from repaso.places import find_places
     from repaso.wiring import connections
 

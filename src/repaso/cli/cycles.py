@@ -1,32 +1,23 @@
-"""The commands that may change memory."""
+"""`run` and `apply`."""
 
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal, get_args
 
 import typer
 
-from repaso.cli.common import AsJson, DryRun, as_id, past_day, workspace
-from repaso.cli.completion import cycle_ids, waiting_ids
+from repaso.cli.common import AsJson, DryRun, past_day, workspace
 from repaso.cli.conversations import where_to_find_conversations
-from repaso.cli.terminal import note, print_json, working
-from repaso.language import speaking, t
+from repaso.cli.sessions import reported
+from repaso.cli.terminal import note, working
+from repaso.language import speaking
 
 if TYPE_CHECKING:
     from repaso.proposals.workspace import Workspace
-    from repaso.runner import Session
 
 Kind = Literal["reflect", "daily", "weekly", "monthly"]
 Verbose = Annotated[bool, typer.Option("--verbose", help="With --dry-run, print each request whole.")]
-Ids = Annotated[
-    list[str],
-    typer.Argument(
-        metavar="ID", help="As `repaso review` and the proposal file show them.", autocompletion=waiting_ids
-    ),
-]
 
 
 def run(
@@ -101,71 +92,3 @@ def apply(
     items = read_proposal(file)
     with workspace() as ws, reported(ws, as_json, dry_run, verbose) as session:
         runner.apply(session, items)
-
-
-def approve(ids: Ids, as_json: AsJson = False) -> None:
-    """Say yes to waiting changes."""
-    from repaso import runner
-
-    with workspace() as ws, reported(ws, as_json) as session:
-        runner.approve(session, [as_id(id) for id in ids])
-
-
-def reject(ids: Ids, as_json: AsJson = False) -> None:
-    """Say no to waiting changes. They stay gone until you say them anew."""
-    from repaso import runner
-
-    with workspace() as ws, reported(ws, as_json) as session:
-        runner.reject(session, [as_id(id) for id in ids])
-
-
-def undo(
-    id: Annotated[
-        str,
-        typer.Argument(metavar="ID", help="A cycle or an item, as `repaso log` shows them.", autocompletion=cycle_ids),
-    ],
-    as_json: AsJson = False,
-) -> None:
-    """Take back a cycle or one item, keeping later edits."""
-    from repaso import runner
-
-    with workspace() as ws, reported(ws, as_json) as session:
-        runner.undo(session, as_id(id))
-
-
-def decide(as_json: AsJson = False) -> None:
-    """Act on the ticked boxes in the proposal file, and on nothing else. For the daemon."""
-    from repaso import runner
-
-    with workspace() as ws, reported(ws, as_json) as session:
-        runner.decide(session)
-
-
-@contextmanager
-def watched(ws: "Workspace", dry_run: bool = False) -> Iterator["Session"]:
-    """A session that shows its progress."""
-    from repaso.logs import configure_logging
-    from repaso.runner import open_session
-
-    configure_logging(ws.settings.paths.state, to_stderr=False)
-    with working(t("Starting")) as show, open_session(ws, dry_run) as session:
-        session.announce = lambda kind: show(t("Running {cycle}", cycle=kind))
-        session.client.report = lambda task, answered, asked: show(
-            t("Asking the model ({task}): {answered} of {asked} answered", task=task, answered=answered, asked=asked)
-        )
-        yield session
-
-
-@contextmanager
-def reported(ws: "Workspace", as_json: bool, dry_run: bool = False, verbose: bool = False) -> Iterator["Session"]:
-    """A session whose outcome is printed, and gives the exit status."""
-    from repaso.cli import outcomes
-
-    with watched(ws, dry_run) as session:
-        yield session
-    if as_json:
-        print_json(outcomes.as_json(session.outcome))
-    else:
-        outcomes.show(session.outcome, ws, verbose)
-    outcomes.show_trouble(session.outcome)
-    raise typer.Exit(session.outcome.exit_status)

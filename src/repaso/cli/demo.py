@@ -81,7 +81,7 @@ def _event(record: "Record") -> tuple[str, str, str] | None:
 
 def _show_results(ws: "Workspace") -> None:
     from repaso.cli.log import show_cycles
-    from repaso.cli.reports import show_stats
+    from repaso.cli.stats import show_stats
     from repaso.proposals.ticks import LATEST
 
     _heading("Week by week (repaso stats)")

@@ -27,7 +27,7 @@ def forget(
 ) -> None:
     """Remove a text from memory, archive and indexes, for good."""
     from repaso import runner
-    from repaso.cli.cycles import watched
+    from repaso.cli.sessions import watched
     from repaso.conversations.ingest import ingest
     from repaso.forgetting import findings, remains
     from repaso.state.forgotten import Forgotten, load_forgotten

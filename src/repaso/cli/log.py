@@ -8,6 +8,7 @@ from repaso.cli.common import AsJson, as_id, workspace
 from repaso.cli.completion import cycle_ids
 from repaso.cli.terminal import COLOURS, print_json, say
 from repaso.errors import UsageError
+from repaso.language import dollars
 from repaso.words import count
 
 if TYPE_CHECKING:
@@ -80,7 +81,7 @@ def _show_one(ws: "Workspace", id: str, as_json: bool) -> None:
     if cycle.problem:
         say((cycle.problem, "red"))
     if (spent := cost(cycle, ws)).requests:
-        say(f"{count(spent.requests, 'request')}, {spent.characters:,} characters, ${spent.dollars:.2f}")
+        say(f"{count(spent.requests, 'request')}, {spent.characters:,} characters, {dollars(spent.dollars)}")
     for shown in records:
         items.show_fully(shown, ws.clock) if record else items.show_briefly(shown)
     for line in diff:

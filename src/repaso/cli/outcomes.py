@@ -7,12 +7,13 @@ from repaso.cli import items
 from repaso.cli.items import tally
 from repaso.cli.terminal import complain, field, note, say
 from repaso.files import tidy_path
-from repaso.language import figure, speaking, t, tn
+from repaso.language import dollars, figure, speaking, t, tn
 from repaso.models.backend import Backend
 from repaso.models.client import Estimate
-from repaso.proposals.item import Status, units
+from repaso.proposals.item import Status
 from repaso.proposals.workspace import Workspace
 from repaso.reports.log import is_routine
+from repaso.reports.queue import changes_waiting
 from repaso.runner import Outcome
 from repaso.settings import Settings
 from repaso.words import count
@@ -43,8 +44,8 @@ def as_json(outcome: Outcome) -> dict[str, Any]:
 
 def size(estimate: Estimate) -> str:
     figures = {"characters": figure(estimate.characters), "tokens": figure(estimate.tokens)}
-    dollars = ", " + ("< $0.01" if estimate.dollars < 0.005 else f"${estimate.dollars:,.2f}")
-    return t("{characters} characters, about {tokens} tokens", **figures) + dollars * bool(estimate.dollars)
+    price = f", {dollars(estimate.dollars)}" if estimate.dollars else ""
+    return t("{characters} characters, about {tokens} tokens", **figures) + price
 
 
 def cost(estimate: Estimate) -> str:
@@ -99,12 +100,16 @@ def show(outcome: Outcome, ws: Workspace, verbose: bool = False) -> None:
         say("Nothing new in what could be read." if read.warnings else "Nothing new.")
     if outcome.proposal:
         say("Proposal file: ", (tidy_path(outcome.proposal), "bold"))
-    if waiting := len(units(ws.ledger.queue())):
-        say((f"Waiting for you: {count(waiting, 'change')}.", "yellow"), " Decide with: repaso review")
+    show_waiting(ws)
     if outcome.waiting:
         say(f"Have a model answer {count(len(outcome.waiting), 'request')}, then run the same command again:")
         for files in outcome.waiting:
             say(f"  {tidy_path(files.request)}")
+
+
+def show_waiting(ws: Workspace) -> None:
+    if waiting := changes_waiting(ws):
+        say((f"Waiting for you: {count(waiting, 'change')}.", "yellow"), " Decide with: repaso review")
 
 
 def show_trouble(outcome: Outcome) -> None:

@@ -15,10 +15,10 @@ import typer
 from typer.models import OptionInfo
 
 MODULES = {
-    **dict.fromkeys(("run", "approve", "reject", "undo"), "cycles"),
-    **dict.fromkeys(("status", "why", "stats"), "reports"),
+    **dict.fromkeys(("approve", "reject", "undo"), "decisions"),
     **dict.fromkeys(("ingest", "messages"), "conversations"),
-    **{name: name for name in ("log", "recall", "review", "search")},
+    **{name: name for name in ("log", "recall", "review", "search", "stats", "status", "why")},
+    "run": "cycles",
 }
 
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from repaso.cli.common import AsJson, as_id, workspace
-from repaso.cli.cycles import watched
+from repaso.cli.sessions import watched
 from repaso.cli.terminal import note, print_json, say
 from repaso.errors import UsageError
 

@@ -33,6 +33,7 @@ def review(as_json: AsJson = False) -> None:
     """Decide on the changes that wait for you. Outside a terminal, list them."""
     from repaso.cli import items
     from repaso.proposals.item import units
+    from repaso.reports.queue import changes_waiting
 
     with workspace(quick=True) as ws:
         queue = ws.ledger.queue()
@@ -48,7 +49,7 @@ def review(as_json: AsJson = False) -> None:
             if interactive and not _decide(unit, ws):
                 break
             say()
-        left = len(units(ws.ledger.queue()))
+        left = changes_waiting(ws)
         how = "" if interactive else " " + t("Decide with: repaso approve ID, or repaso reject ID")
         waiting = tn("Waiting for you: {n} change.", "Waiting for you: {n} changes.", left)
         say(waiting + how if left else t("Nothing waits for you."))
@@ -59,13 +60,14 @@ def _decide(unit: list["Record"], ws: "Workspace") -> bool:
     from repaso import runner
     from repaso.cli.outcomes import show_trouble
     from repaso.logs import configure_logging
+    from repaso.reports.queue import fingerprint, still_as_shown
 
     configure_logging(ws.settings.paths.state, to_stderr=False)
     while (answer := _ask()) not in ("later", "quit"):
         try:
             edits = _edits(unit, ws) if answer == "edit" else {}
             with runner.open_session(replace(ws, settings=current_settings())) as session:
-                if not all(_waits_as_shown(record, ws) for record in unit):
+                if not still_as_shown(ws, unit[0].id, fingerprint(unit)):
                     note(t("This change was decided or reworded meanwhile, so your answer was not used."))
                     break
                 if answer == "no":
@@ -86,11 +88,6 @@ def _decide(unit: list["Record"], ws: "Workspace") -> bool:
             )
         break
     return answer != "quit"
-
-
-def _waits_as_shown(shown: "Record", ws: "Workspace") -> bool:
-    now = ws.ledger.get(shown.id)
-    return now is not None and (now.status, now.item) == (shown.status, shown.item)
 
 
 def _ask() -> str:

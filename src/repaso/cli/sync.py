@@ -5,10 +5,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from repaso.cli.common import AsJson, workspace
-from repaso.cli.cycles import watched
+from repaso.cli.sessions import watched
 from repaso.cli.terminal import field, print_json, say
 from repaso.errors import UsageError
-from repaso.words import count
 
 if TYPE_CHECKING:
     from repaso.proposals.workspace import Workspace
@@ -69,8 +68,7 @@ def sync(
 
 
 def _show(result: dict[str, Any], outcome: "Outcome", ws: "Workspace") -> None:
-    from repaso.cli import items
-    from repaso.proposals.item import units
+    from repaso.cli import items, outcomes
 
     def listed(paths: list[str]) -> str:
         more = f", and {len(paths) - PATHS_SHOWN:,} more" * (len(paths) > PATHS_SHOWN)
@@ -93,5 +91,4 @@ def _show(result: dict[str, Any], outcome: "Outcome", ws: "Workspace") -> None:
     for record in outcome.records.values():
         if not record.item.bookkeeping:
             items.show_briefly(record)
-    if waiting := len(units(ws.ledger.queue())):
-        say((f"Waiting for you: {count(waiting, 'change')}.", "yellow"), " Decide with: repaso review")
+    outcomes.show_waiting(ws)

@@ -1,10 +1,7 @@
 """What the buttons do. Each is one call of the runner, and a notice of how it went."""
 
-import hashlib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-
-import msgspec
 
 from repaso import runner
 from repaso.errors import RepasoError
@@ -13,6 +10,7 @@ from repaso.memory.markdown import BULLET
 from repaso.proposals.item import Record
 from repaso.proposals.wording import bare
 from repaso.proposals.workspace import Workspace
+from repaso.reports.queue import still_as_shown
 
 Form = Mapping[str, str]
 
@@ -29,11 +27,6 @@ class Notice:
 
 
 Action = Callable[[Workspace, Form], Notice]
-
-
-def fingerprint(unit: list[Record]) -> str:
-    """An answer holds for the change as it was shown, however long the page has been open."""
-    return hashlib.sha256(msgspec.json.encode([(record.status, record.item) for record in unit])).hexdigest()[:16]
 
 
 def approve(ws: Workspace, form: Form) -> Notice:
@@ -87,9 +80,7 @@ def bring_back(ws: Workspace, form: Form) -> Notice:
 
 
 def _as_shown(ws: Workspace, form: Form) -> list[Record]:
-    record = ws.ledger.get(form.get("id", ""))
-    unit = ws.ledger.unit_of(record) if record else []
-    if not unit or fingerprint(unit) != form.get("shown"):
+    if not (unit := still_as_shown(ws, form.get("id", ""), form.get("shown", ""))):
         raise RepasoError(t("This change was decided or reworded meanwhile, so your answer was not used."))
     return unit
 

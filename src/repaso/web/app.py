@@ -18,8 +18,8 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
 from repaso.language import t, translated
-from repaso.proposals.item import units
 from repaso.proposals.workspace import Workspace
+from repaso.reports.queue import changes_waiting
 from repaso.reports.troubles import TROUBLES, explained
 from repaso.web import actions
 from repaso.web.actions import Action, Notice
@@ -76,7 +76,7 @@ class _Site:
             frame: dict[str, Any] = {"notice": notice, "here": (request.url.path, query)}
             try:
                 with self._open() as ws:
-                    frame |= {"waiting": len(units(ws.ledger.queue())), "clock": ws.clock}
+                    frame |= {"waiting": changes_waiting(ws), "clock": ws.clock}
                     return HTMLResponse(self._renderer.render(page.__name__, frame | page(ws, query)))
             except HTTPException as error:
                 return self.missing(request, error, notice)

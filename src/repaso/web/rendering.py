@@ -10,14 +10,15 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from repaso.files import tidy_path
-from repaso.language import figure, language, t, tn, translated
+from repaso.language import dollars, figure, language, t, tn, translated
 from repaso.proposals import wording
-from repaso.web.actions import as_typed, fingerprint
+from repaso.reports.queue import fingerprint
+from repaso.web.actions import as_typed
 from repaso.web.prose import as_html
 from repaso.words import clip, squash, visible
 
 _HELPERS = (t, tn, language, fingerprint, as_html)
-_FILTERS = (translated, figure, tidy_path, clip, squash, as_typed, wording.short_date)
+_FILTERS = (translated, figure, dollars, tidy_path, clip, squash, as_typed, wording.short_date)
 
 
 class Renderer:
@@ -33,7 +34,7 @@ class Renderer:
         )
         self._templates.globals |= {helper.__name__: helper for helper in _HELPERS}
         self._templates.globals |= {"url": self.url, "token": token, "wording": wording}
-        self._templates.filters |= {one.__name__: one for one in (*_FILTERS, long_date, dollars, typeset)}
+        self._templates.filters |= {one.__name__: one for one in (*_FILTERS, long_date, typeset)}
 
     def url(self, page: str, /, **values: object) -> str:
         given = {name: value for name, value in values.items() if value not in ("", None)}
@@ -52,10 +53,6 @@ def long_date(day: date) -> str:
     weekday = t("Monday Tuesday Wednesday Thursday Friday Saturday Sunday").split()[day.weekday()]
     month = wording.month_name(day)
     return t("{weekday}, {day} {month} {year}", weekday=weekday, day=day.day, month=month, year=day.year)
-
-
-def dollars(amount: float) -> str:
-    return "< $0.01" if 0 < amount < 0.005 else f"${amount:,.2f}"
 
 
 def typeset(text: str) -> Markup:

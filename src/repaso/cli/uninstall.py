@@ -1,36 +1,14 @@
-"""`doctor` and `uninstall`. Both work when the settings do not."""
+"""`repaso uninstall`. It works when the settings do not."""
 
 from pathlib import Path
 
 import typer
 
+from repaso.agents import AGENTS
 from repaso.cli.common import AsJson
-from repaso.cli.terminal import Part, complain, field, note, print_json, say, working
-from repaso.errors import RepasoError, UsageError
+from repaso.cli.terminal import complain, field, note, print_json, say
+from repaso.errors import RepasoError
 from repaso.files import tidy_path
-from repaso.words import count
-
-_MARKS = {"ok": ("✓", "green"), "advice": ("!", "yellow"), "problem": ("✗", "red")}
-
-
-def doctor(as_json: AsJson = False) -> None:
-    """Check the whole set-up, and say how to mend what is wrong."""
-    from repaso.setup.doctor import examine
-
-    with working("Checking"):
-        findings = examine()
-    problems = [finding for finding in findings if finding.level == "problem"]
-    if as_json:
-        print_json({"ok": not problems, "findings": findings})
-    else:
-        for finding in findings:
-            mark, colour = _MARKS[finding.level]
-            fix: list[Part] = [(f"\n→ {finding.fix}", "bold")] if finding.fix else []
-            field((f"{mark} {finding.check}", colour), finding.text, *fix, indent=0, width=17)
-        suggestions = sum(finding.level == "advice" for finding in findings)
-        say("\n", (f"{count(len(problems), 'problem')}, {count(suggestions, 'suggestion')}.", "bold"))
-    if problems:
-        raise typer.Exit((UsageError if problems[0].check == "settings" else RepasoError).exit_status)
 
 
 def uninstall(as_json: AsJson = False) -> None:
@@ -58,7 +36,7 @@ def uninstall(as_json: AsJson = False) -> None:
     if as_json:
         print_json({"removed": removed, "disconnected": unwired, "kept": list(kept), "problems": problems})
     else:
-        _show_removal([*map(tidy_path, removed), *(f"the wiring of {agent}" for agent in unwired)], kept)
+        _show_removal([*map(tidy_path, removed), *(f"the wiring of {AGENTS[agent].title}" for agent in unwired)], kept)
     if paths.state in kept and is_held(paths.state, "daemon"):
         notes.append("A daemon that was started by hand is still running. Stop it with Ctrl-C in its terminal.")
     for text in notes:

@@ -1,13 +1,11 @@
-"""`status`, `why` and `stats`."""
+"""`repaso status`."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Annotated
-
-import typer
+from typing import TYPE_CHECKING
 
 from repaso.backends import BACKENDS
 from repaso.cli.common import AsJson, workspace
-from repaso.cli.terminal import field, print_json, say
+from repaso.cli.terminal import field, print_json
 from repaso.errors import UsageError
 from repaso.files import tidy_path
 from repaso.words import count
@@ -15,7 +13,6 @@ from repaso.words import count
 if TYPE_CHECKING:
     from repaso.proposals.workspace import Workspace
     from repaso.reports.status import Status, Syncing
-    from repaso.reports.why import Origin
 
 GAPS_SHOWN = 5
 
@@ -104,80 +101,3 @@ def _about_backend(status: "Status", ws: "Workspace") -> str:
         spent=status.spent_today.dollars,
         budget=ws.settings.budget.daily_dollars,
     )
-
-
-def why(
-    place: Annotated[str, typer.Argument(metavar="PATH[:LINE]", help="A memory file, or one line of it.")],
-    as_json: AsJson = False,
-) -> None:
-    """Show the words, conversation and cycle behind a line."""
-    from repaso.cli import items
-    from repaso.reports.why import why
-
-    with workspace() as ws:
-        path, origins = why(ws, place)
-        if as_json:
-            lines = [
-                {"line": o.line, "text": o.text, "bookkeeping": o.bookkeeping}
-                | {"item": o.record and items.as_json(o.record), "elsewhere": o.elsewhere}
-                for o in origins
-            ]
-            print_json({"path": path, "lines": lines})
-        else:
-            show_origins(path, [origin for origin in origins if not origin.bookkeeping] or origins, ws)
-
-
-def show_origins(path: str, origins: list["Origin"], ws: "Workspace") -> None:
-    from repaso.cli import items
-
-    for origin in origins:
-        say((f"{path}:{origin.line}", "dim"), " ", (origin.text, "bold"))
-        if there := origin.elsewhere:
-            field(
-                "Written",
-                "on ",
-                (there.machine, "bold"),
-                *([", by ", (there.cycle, "cyan")] if there.cycle else [", by hand"]),
-            )
-            if there.cycle and not origin.bookkeeping:
-                field("Evidence", f"stays on {there.machine}. To see it, run repaso why there.")
-            continue
-        if (record := origin.record) is None:
-            field("Written", "not by a cycle" if origin.text else "a blank line")
-            continue
-        if not origin.bookkeeping:
-            items.show_sources(record, ws.clock, with_ids=True)
-            field("Basis", record.basis.word + ", and approved by you" * record.approved)
-        as_what = "as bookkeeping " * origin.bookkeeping
-        field("Written", f"{as_what}by ", (record.cycle, "cyan"), ", item ", (record.id, "cyan"))
-    if not origins:
-        say(f"{path} is empty.")
-
-
-def stats(as_json: AsJson = False) -> None:
-    """Show whether memory is helping, week by week."""
-    from repaso.reports.stats import weeks
-
-    with workspace() as ws:
-        if as_json:
-            print_json({"weeks": weeks(ws)})
-        else:
-            show_stats(ws)
-
-
-def show_stats(ws: "Workspace") -> None:
-    from dataclasses import astuple
-
-    from repaso.reports.stats import weeks
-
-    if not (rows := weeks(ws)):
-        say("There is nothing to count yet. Start with: repaso run weekly")
-        return
-    titles = ("Talks", "Repeats", "Corrections", "Start tokens", "New notes", "Archived", "Spent")
-    # Rich's tables cut figures short to fit a narrow terminal.
-    table = [["Week    ", *titles]]
-    table += [[name, *map("{:,}".format, numbers), f"${dollars:.2f}"] for name, *numbers, dollars in map(astuple, rows)]
-    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
-    for cells in table:
-        say(("  ".join(map(str.rjust, cells, widths)), "bold" if cells is table[0] else ""))
-    say(("Repeats: times you said what memory held already. Start tokens: what an agent loads.", "dim"))

@@ -1,16 +1,16 @@
 """The guided set-up. Nothing is changed until the questions that matter have their answers."""
 
 import os
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from repaso import runner
 from repaso.agents import AGENTS, installed_agents
 from repaso.cli.asking import Dialogue
-from repaso.cli.choosing import Choice, choose_backend, first_run, state_terms
-from repaso.cli.connecting import choose_connections, make_connections, named_agents
-from repaso.cli.cycles import watched
-from repaso.cli.terminal import complain, note, print_json, say, working
+from repaso.cli.init.agents import choose_connections, make_connections, named_agents
+from repaso.cli.init.backend import Choice, choose_backend, first_run, state_terms
+from repaso.cli.sessions import watched
+from repaso.cli.terminal import complain, field, note, print_json, working
 from repaso.conversations.ingest import ingest
 from repaso.conversations.message import INTERVIEW, conversation_id
 from repaso.cycles.backlog import choose_relearning, learning_since, read_by_rules_alone
@@ -18,9 +18,9 @@ from repaso.errors import RepasoError, TryLater, UsageError
 from repaso.files import tidy_path
 from repaso.language import speak, t, tn
 from repaso.models.backends import offers
-from repaso.proposals.item import units
 from repaso.proposals.ticks import LATEST
 from repaso.proposals.workspace import Workspace
+from repaso.reports.queue import changes_waiting
 from repaso.settings import load_settings
 from repaso.setup import interview, service
 from repaso.setup.config_file import keep_key, save_settings
@@ -44,11 +44,11 @@ class SetUp:
     memory: str
     backend: str
     agents: list[str]
-    connected: list[str] = field(default_factory=list)
+    connected: list[str]
+    warnings: list[str]
+    problems: list[str]
     service: str | None = None  # The manager that runs it.
     queued: int = 0
-    warnings: list[str] = field(default_factory=list)
-    problems: list[str] = field(default_factory=list)
 
 
 def read_key(file: Path) -> str:
@@ -78,14 +78,21 @@ def guide(given: Answers, ws: Workspace, dialogue: Dialogue, as_json: bool) -> i
     ws = _save(choice, given.language, ws)
     if relearn is not None:
         choose_relearning(ws, relearn)
-    done = SetUp(str(ws.store.root), choice.backend, agents, warnings=ws.warnings, problems=[problem] * bool(problem))
+    done = SetUp(
+        str(ws.store.root),
+        choice.backend,
+        agents,
+        connected=[],
+        warnings=ws.warnings,
+        problems=[problem] * bool(problem),
+    )
     _draft_profile(given.interview, ws, dialogue, done)
     done.problems += make_connections(plans, ws)
     done.connected = connections.connected(ws.settings.places)
     if installs:
         _install(ws, done)
     done.service = running.manager if (running := service.state()).running else None
-    done.queued = len(units(ws.ledger.queue()))
+    done.queued = changes_waiting(ws)
 
     for warning in done.warnings:
         note(warning)
@@ -204,6 +211,5 @@ def _sum_up(done: SetUp, ws: Workspace, dialogue: Dialogue) -> None:
         t("To undo"): t("repaso undo ID for a change; repaso uninstall for all this. Your memory stays."),
     }
     dialogue.tell()
-    width = max(map(len, lines)) + 2
     for label, text in lines.items():
-        say((label.ljust(width), "bold"), text)
+        field((label, "bold"), text, indent=0, width=max(map(len, lines)) + 2)

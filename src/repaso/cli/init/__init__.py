@@ -40,8 +40,8 @@ def init(
 ) -> None:
     """Set repaso up, by a few plain questions. Running it again is harmless."""
     from repaso.cli.asking import Dialogue
-    from repaso.cli.choosing import Choice
-    from repaso.cli.guide import Answers, guide, read_key
+    from repaso.cli.init.backend import Choice
+    from repaso.cli.init.guide import Answers, guide, read_key
 
     choice = Choice(backend or "", base_url.strip(), model.strip(), read_key(key_file) if key_file else "")
     answers = Answers(choice, relearn, service, connect, language, {"about": about, "work": work, "style": style})
