@@ -19,7 +19,7 @@ def commands(group, opening=""):
 
 
 def test_it_has_exactly_the_commands_and_their_options():
-    rows = re.findall(r"(?m)^\| `([a-z]+(?: [a-z]+)?)([^`]*)`", REFERENCE.split("\n## ")[0])
+    rows = re.findall(r"(?m)^\| `([a-z]+(?: [a-z]+)?)([^`]*)`", REFERENCE.split("\n## Options")[0])
     assert {name: set(re.findall(r"--[\w-]+", usage)) for name, usage in rows} == {
         name: {option for parameter in command.params for option in parameter.opts if option.startswith("--")}
         for name, command in commands(get_command(app))
