@@ -13,8 +13,9 @@ from typing import TYPE_CHECKING
 from repaso.conversations.cursors import cursor_key, forgotten_beside
 from repaso.conversations.exclusions import Exclusions
 from repaso.conversations.ingested import Ingested
-from repaso.conversations.sources import Source, find_sources
+from repaso.conversations.sources import Source, SourceList, find_sources
 from repaso.state.database import Database, keep_fact, recall_fact
+from repaso.state.forgotten import Forgotten
 
 if TYPE_CHECKING:
     from repaso.settings import Settings
@@ -30,16 +31,12 @@ def ingest(
     `meanwhile` is called if other processes share the work, while those finish theirs.
     """
     result = Ingested()
-    sources = find_sources(paths, settings.conversations.folders, result.warnings)
     forgotten = forgotten_beside(db)
-    keyed = {cursor_key(os.fsencode(source.path), forgotten): source for source in sources}
-    if changed := _changed(db, keyed, Exclusions(settings.conversations), result.warnings):
+    if changed := _to_be_read(db, settings, paths, forgotten, result.warnings):
         # Imported late: most ingests find nothing new, and should cost no more than a look at the folders.
         from repaso.conversations.sharing import read_in_shares
 
         result += read_in_shares(db, settings, changed, meanwhile)
-        if not paths:
-            _drop_cursors_of_deleted_files(db, keyed)
     if result.warnings:
         from repaso.conversations.text import clean
 
@@ -52,6 +49,17 @@ def ingest(
 def last_warnings(db: Database) -> list[str]:
     """What could not be read at the last look at the usual folders."""
     return list(json.loads(recall_fact(db, "ingest-warnings") or "[]"))
+
+
+def _to_be_read(
+    db: Database, settings: "Settings", paths: Sequence[Path], forgotten: Forgotten, warnings: list[str]
+) -> SourceList:
+    sources = find_sources(paths, settings.conversations.folders, warnings)
+    keyed = {cursor_key(os.fsencode(source.path), forgotten): source for source in sources}
+    changed = _changed(db, keyed, Exclusions(settings.conversations), warnings)
+    if changed and not paths:
+        _drop_cursors_of_deleted_files(db, keyed)
+    return SourceList(changed)
 
 
 def _changed(db: Database, sources: dict[bytes, Source], exclusions: Exclusions, warnings: list[str]) -> list[Source]:

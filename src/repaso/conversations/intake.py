@@ -1,5 +1,6 @@
 """What a reader reports to. Ids, times, redaction and exclusions are settled here, once for all readers."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 from datetime import UTC, datetime
@@ -24,6 +25,8 @@ if TYPE_CHECKING:
 
 LINES_NAMED = 5
 
+_UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
+_STAMP = re.compile(r"\d{4}-\d\d-\d\dT(?:[01]\d|2[0-3]):\d\d:\d\d\.\d{3}Z")
 _conversation_id = lru_cache(maxsize=64)(conversation_id)
 
 
@@ -92,7 +95,7 @@ class Intake:
         id, text = message_id(self.agent, key), within_limit(text)
         if not self.excludes(place) and (text := _as_archived(text)):
             conversation, project = self._conversation(place), place.project and clean_path(place.project)
-            source_id, name = source_id and clean(source_id), name and clean(name)
+            source_id, name = source_id and _clean_id(source_id), name and clean(name)
             message = Message(id, source_id, self.agent, conversation, project, _stamp(place), speaker, text, name)
             self.batch.add_message(message, ordinal)
         return id
@@ -132,6 +135,11 @@ class Intake:
         return _conversation_id(self.agent, place.session)
 
 
+def _clean_id(id: str) -> str:
+    """A UUID that stands alone is never taken for a secret, and nearly every id is one."""
+    return id if _UUID.fullmatch(id) else clean(id)
+
+
 def _as_archived(text: str) -> str:
     text = clean(without_injected(text)).strip()
     return "" if text == GAP else text
@@ -156,6 +164,8 @@ def unique(id: str, scope: str) -> str:
 def _stamp(place: Place) -> str:
     try:
         moment = datetime.fromisoformat(place.time)
+        if _STAMP.fullmatch(place.time):  # As most agents write it. Writing it anew takes ten times as long.
+            return place.time
         return stamp(moment if moment.tzinfo else moment.replace(tzinfo=UTC))
     except (ValueError, OverflowError):
         raise BadLine(f"has no valid time ({shown(place.time)})") from None

@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing
 from itertools import islice
 from pathlib import Path
@@ -37,7 +37,7 @@ class Reading:
         self._exclusions = Exclusions(settings.conversations)
         self._unknown: Counter[str] = Counter()
 
-    def read(self, sources: list[Source]) -> Ingested:
+    def read(self, sources: Iterable[Source]) -> Ingested:
         warnings = [warning for source in sources if (warning := self._try(source))]
         self._batch.save()
         if self._unknown:

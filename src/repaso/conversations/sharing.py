@@ -4,7 +4,7 @@ import os
 import pickle
 import subprocess
 import sys
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 
 from repaso.conversations.ingested import Ingested
 from repaso.conversations.reading import Reading
-from repaso.conversations.sources import Source
+from repaso.conversations.sources import SourceList
 from repaso.state.database import Database, open_database
 
 if TYPE_CHECKING:
@@ -27,7 +27,7 @@ SHARE_OF_MEANWHILE = 0.1
 
 
 def read_in_shares(
-    db: Database, settings: "Settings", sources: list[Source], meanwhile: Callable[[], None] | None
+    db: Database, settings: "Settings", sources: SourceList, meanwhile: Callable[[], None] | None
 ) -> Ingested:
     file = db.execute("PRAGMA database_list").fetchone()[2]
     count = min(len(sources) // FILES_WORTH_A_PROCESS, os.cpu_count() or 1, MOST_PROCESSES)
@@ -45,28 +45,22 @@ def read_in_shares(
     return result
 
 
-def _shares(sources: list[Source], count: int, spared: float) -> list[list[Source]]:
+def _shares(sources: SourceList, count: int, spared: float) -> list[SourceList]:
     """Of about equal size, but for what the first is spared.
 
     A folder stays whole, so that a session is still read before its forks.
     """
-    folders = defaultdict(list)
+    folders = Counter[str]()
     for source in sources:
-        folders[source.path.rpartition("/")[0]].append(source)
-    shares: list[list[Source]] = [[] for _ in range(count)]
-    sizes = [spared * _size(sources), *[0] * (count - 1)]
-    for folder in sorted(folders.values(), key=_size, reverse=True):
-        smallest = sizes.index(min(sizes))
-        shares[smallest] += folder
-        sizes[smallest] += _size(folder)
-    return [sorted(share) for share in shares]
+        folders[source.folder] += source.size
+    sizes, share_of = [spared * folders.total(), *[0] * (count - 1)], {}
+    for folder, size in folders.most_common():
+        share_of[folder] = sizes.index(min(sizes))
+        sizes[share_of[folder]] += size
+    return [SourceList(source for source in sources if share_of[source.folder] == share) for share in range(count)]
 
 
-def _size(sources: list[Source]) -> int:
-    return sum(source.size for source in sources)
-
-
-def _hand_over(state: Path, settings: "Settings", share: list[Source]) -> Ingested | None:
+def _hand_over(state: Path, settings: "Settings", share: SourceList) -> Ingested | None:
     # Not multiprocessing: a fork is unsafe among the daemon's threads, and a pool outlives a parent that is killed.
     command, job = [sys.executable, "-P", "-m", __name__], pickle.dumps((state, settings, share))
     try:

@@ -1,10 +1,13 @@
 """Finds the files that may hold conversations. Lists and stats them; opens none."""
 
 import fnmatch
+import marshal
 import os
 import stat
-from collections.abc import Iterator, Sequence
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,6 +15,8 @@ from repaso.conversations.file_names import SUFFIXES, companion, fuller_twin, is
 from repaso.conversations.readers import READERS
 from repaso.errors import UsageError
 from repaso.files import tidy_path
+
+SOURCES_PER_PACK = 200
 
 
 class Source(NamedTuple):
@@ -21,6 +26,28 @@ class Source(NamedTuple):
     signature: str
     named: bool  # by the person, rather than found in an agent's own folder
     given: bool  # by its own name, rather than by its folder's
+
+    @property
+    def folder(self) -> str:
+        return self.path.rpartition("/")[0]
+
+
+class SourceList:
+    """Kept packed while they are read, so that ten years of files take hardly more memory than one."""
+
+    def __init__(self, sources: Iterable[Source]) -> None:
+        rows = map(tuple, sources)
+        self._packs: list[bytes] = []
+        self._count = 0
+        while some := list(islice(rows, SOURCES_PER_PACK)):
+            self._packs.append(zlib.compress(marshal.dumps(some), zlib.Z_BEST_SPEED))
+            self._count += len(some)
+
+    def __len__(self) -> int:
+        return self._count
+
+    def __iter__(self) -> Iterator[Source]:
+        return (Source(*row) for pack in self._packs for row in marshal.loads(zlib.decompress(pack)))
 
 
 def find_sources(paths: Sequence[Path], folders: Sequence[Path], warnings: list[str]) -> list[Source]:
