@@ -240,3 +240,11 @@ def test_answers_given_in_init_are_called_that(world, site):
     world.do(runner.draft_profile)
     assert "You said in repaso's set-up on" in html.unescape(words(page := site.get("/")))
     assert "· repaso's set-up" in html.unescape(words(site.follow(page, "Open the conversation")))
+
+
+def test_a_change_that_waits_already_is_not_called_rejected(world, site):
+    world.say("From now on, run the tests before every commit.")
+    world.do(runner.draft_profile)
+    world.run("daily")
+    shown = words(site.get("/log"))
+    assert "1 waiting already" in shown and "waiting already Run the tests" in shown and "rejected" not in shown

@@ -45,9 +45,16 @@ def tally(records: list[Record]) -> str:
     return ", ".join(_counted(heap, number) for heap, number in counts.items()) or t("nothing to change")
 
 
+def shown_status(record: Record) -> str:
+    """To call it rejected would mislead, where memory or the queue has the change already."""
+    if record.verdict.startswith("The same change is already waiting"):
+        return "twin"
+    return "known" if record.known else str(record.status)
+
+
 def _heap(record: Record) -> str:
     if not is_routine(record):
-        return "known" if record.known else str(record.status)
+        return shown_status(record)
     if record.item.action == "merge":
         return "received"
     if record.item.bookkeeping and record.item.action == "archive":
@@ -66,6 +73,7 @@ def _counted(heap: str, number: int) -> str:
         "stale": tn("1 stale", "{n} stale", number),
         "undone": tn("1 undone", "{n} undone", number),
         "known": tn("1 known already", "{n} known already", number),
+        "twin": tn("{n} waiting already", "{n} waiting already", number),
         "received": tn("{n} file received", "{n} files received", number),
         "archived": tn("1 archived", "{n} archived", number),
         "chores": tn("{n} chore", "{n} chores", number),

@@ -12,13 +12,14 @@ from markupsafe import Markup, escape
 from repaso.files import tidy_path
 from repaso.language import dollars, figure, language, t, tn, translated
 from repaso.proposals import wording
+from repaso.reports.log import shown_status
 from repaso.reports.queue import fingerprint
 from repaso.web.actions import as_typed
 from repaso.web.prose import as_html
 from repaso.words import clip, squash, visible
 
 _HELPERS = (t, tn, language, fingerprint, as_html)
-_FILTERS = (translated, figure, dollars, tidy_path, clip, squash, as_typed, wording.short_date)
+_FILTERS = (translated, figure, dollars, tidy_path, clip, squash, as_typed, shown_status, wording.short_date)
 
 
 class Renderer:
