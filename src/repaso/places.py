@@ -75,6 +75,13 @@ def is_utf16(content: bytes) -> bool:
     return content[:2] in (b"\xff\xfe", b"\xfe\xff")
 
 
+def file_names(folder: Path) -> list[str]:
+    """Empty for a folder that cannot be read."""
+    with suppress(OSError):
+        return sorted(os.listdir(folder))  # noqa: PTH208 (only names are wanted)
+    return []
+
+
 def read_text(path: Path, most_bytes: int = LARGEST_NOTE) -> str:
     """For files that are only ever read: empty for whatever is no text file of a sane size."""
     with suppress(OSError, ValueError):

@@ -7,13 +7,13 @@ import hashlib
 import json
 import os
 from contextlib import suppress
-from datetime import time, tzinfo
+from datetime import time
 from pathlib import Path
 from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any, cast
 
 from repaso.backends import BACKENDS
-from repaso.clock import zone_named
+from repaso.derived_settings import Derived
 from repaso.files import write_atomically
 from repaso.places import Places, find_places, settings_file
 from repaso.state.database import make_private
@@ -24,14 +24,8 @@ if TYPE_CHECKING:
 COPY = "settings-checked.json"
 
 
-class _Copy(SimpleNamespace):
-    @property
-    def places(self) -> Places:
-        return Places(self.paths.memory, self.paths.state)
-
-    @property
-    def zone(self) -> tzinfo:
-        return zone_named(self.schedule.timezone)
+class _Copy(SimpleNamespace, Derived):
+    pass
 
 
 def quick_settings() -> "Settings":

@@ -5,7 +5,7 @@ import os
 import re
 import tomllib
 from collections.abc import Mapping
-from datetime import time, tzinfo
+from datetime import time
 from pathlib import Path
 from typing import Annotated, Any, Literal
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
@@ -14,10 +14,11 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict, SettingsError
 
 from repaso.backends import BackendName
-from repaso.clock import Weekday, zone_named
+from repaso.clock import Weekday
+from repaso.derived_settings import Derived
 from repaso.errors import UsageError
 from repaso.files import tidy_path
-from repaso.places import Places, default_memory, default_state, expanded, is_utf16, settings_file
+from repaso.places import default_memory, default_state, expanded, is_utf16, settings_file
 
 
 def _absolute(path: Path) -> Path:
@@ -159,7 +160,7 @@ class InterfaceSettings(Section):
     notifications: bool = True
 
 
-class Settings(BaseSettings):
+class Settings(BaseSettings, Derived):
     model_config = SettingsConfigDict(env_prefix="REPASO_", env_nested_delimiter="__", extra="forbid", frozen=True)
 
     paths: PathSettings = Field(default_factory=PathSettings)
@@ -185,14 +186,6 @@ class Settings(BaseSettings):
         file_secret_settings: PydanticBaseSettingsSource,
     ) -> tuple[PydanticBaseSettingsSource, ...]:
         return env_settings, init_settings
-
-    @property
-    def places(self) -> Places:
-        return Places(self.paths.memory, self.paths.state)
-
-    @property
-    def zone(self) -> tzinfo:
-        return zone_named(self.schedule.timezone)
 
 
 SECTIONS: dict[str, Any] = {name: field.annotation for name, field in Settings.model_fields.items()}

@@ -11,7 +11,7 @@ from machines import Machine, bare, in_step
 
 from repaso import runner
 from repaso.errors import RepasoError, UsageError
-from repaso.memory import repository
+from repaso.memory import git_process
 from repaso.setup import sync_checks
 from repaso.sync.remote import Remote
 
@@ -73,7 +73,7 @@ def test_refused_credentials_ask_nobody_and_stop_no_cycle(pair, home):
 
 
 def test_a_remote_that_never_answers_counts_as_offline(pair, monkeypatch):
-    monkeypatch.setattr(repository, "REMOTE_SECONDS", 0.2)
+    monkeypatch.setattr(git_process, "REMOTE_SECONDS", 0.2)
     with socket.create_server(("127.0.0.1", 0)) as silent:
         pair[0].git("remote", "set-url", "origin", f"git://127.0.0.1:{silent.getsockname()[1]}/memory.git")
         assert "timed out" in pair[0].sync().offline

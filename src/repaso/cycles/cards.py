@@ -18,7 +18,8 @@ from repaso.memory.layouts.project import Project
 from repaso.memory.links import whole_address
 from repaso.memory.markdown import lines_of, section_text
 from repaso.memory.pointers import listed
-from repaso.memory.wiki.records import name_of, names_in, number_of
+from repaso.memory.wiki.records import name_of, number_of
+from repaso.places import file_names
 from repaso.proposals.excluded import can_be_cited
 from repaso.proposals.item import Item, Record
 from repaso.proposals.project_map import projects_here, wiki_of
@@ -85,7 +86,7 @@ def _updates(path: str, section: str, facts: dict[str, str]) -> Iterator[Item]:
 def _links(project: Project, after: Aftermath) -> dict[str, str]:
     draft = after.draft
     guides = [path for path in dict.fromkeys(project.guides.values()) if draft.exists(path)]
-    on_disk = (f"{project.records}/{name}" for name in names_in(Path(project.records)) if name_of(name))
+    on_disk = (f"{project.records}/{name}" for name in file_names(Path(project.records)) if name_of(name))
     drafted = (path for path in draft.paths({Role.DECISION}) if posixpath.dirname(path) == project.records)
     records = sorted({*on_disk, *drafted}, key=lambda path: (number_of(path), path))
     latest = ", ".join(_link(f"no. {number_of(path)}", path) for path in reversed(records[-RECORDS_SHOWN:]))

@@ -1,6 +1,5 @@
 """What the person has already written for their agents: global instruction files, and notes about themselves."""
 
-import re
 from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 
@@ -9,6 +8,7 @@ from repaso.files import tidy_path
 from repaso.injection import without_injected
 from repaso.memory.entries import without_comments
 from repaso.memory.layout import has_type
+from repaso.memory.layouts.claude_code import folder_name
 from repaso.places import read_text
 from repaso.redaction import redact
 
@@ -24,8 +24,7 @@ def personal_files(memory: Path, excluded: Iterable[Path], excluded_agents: Coll
 
 
 def _claude_notes(excluded: Iterable[Path]) -> Iterator[Path]:
-    # Claude Code names a project's folder after its path, in a way that cannot be reversed.
-    left_alone = tuple(re.sub("[^A-Za-z0-9]", "-", f"{folder}/") for folder in excluded)
+    left_alone = tuple(folder_name(f"{folder}/") for folder in excluded)
     for path in sorted(AGENTS["claude-code"].folder().glob("projects/*/memory/*.md")):
         if not f"{path.parents[1].name}-".startswith(left_alone):
             yield path

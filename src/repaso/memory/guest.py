@@ -4,8 +4,9 @@ from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
 
+from repaso.memory.git_process import GitFailed
 from repaso.memory.layouts.base import Layout
-from repaso.memory.repository import GitFailed, GitRepository, Repository
+from repaso.memory.repository import GitRepository, Repository
 from repaso.state.database import Database
 
 

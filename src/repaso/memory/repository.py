@@ -1,21 +1,16 @@
-"""The one place that runs Git. repaso is a guest here: it names its paths, and runs no hooks."""
+"""A store's Git repository. repaso is a guest there: it names its paths, and waits while Git is busy."""
 
 import os
-import signal
 from collections.abc import Collection, Mapping
-from contextlib import suppress
 from pathlib import Path
-from subprocess import PIPE, Popen, TimeoutExpired
 from typing import Any
 
 from repaso.errors import RepasoError
 from repaso.files import tidy_path
 from repaso.memory.git_locks import OwnLocks
+from repaso.memory.git_process import GitFailed, run_git
 from repaso.state.database import Database
 
-TIMEOUT_SECONDS = 60
-REMOTE_SECONDS = 120
-GRACE_SECONDS = 5
 _IN_PROGRESS = {
     "index.lock": "Git is busy there (.git/index.lock). If no Git program is running, delete that file",
     "rebase-merge": "a rebase is in progress there. Finish or abort it",
@@ -24,31 +19,6 @@ _IN_PROGRESS = {
     "CHERRY_PICK_HEAD": "a cherry-pick is in progress there. Finish or abort it",
     "REVERT_HEAD": "a revert is in progress there. Finish or abort it",
 }
-# Nobody is there to type a signing passphrase, and a background gc would outlive the run.
-_CONFIG = (
-    "core.hooksPath=/dev/null",
-    "commit.gpgsign=false",
-    "gc.autoDetach=false",
-    "core.fsmonitor=false",
-    "core.safecrlf=false",
-    # By default Git flushes no new object, and a power cut can leave the branch at an empty one.
-    "core.fsync=added,reference",
-)
-_ENVIRONMENT = {
-    "GIT_AUTHOR_NAME": "repaso",
-    "GIT_AUTHOR_EMAIL": "repaso@localhost",
-    "GIT_COMMITTER_NAME": "repaso",
-    "GIT_COMMITTER_EMAIL": "repaso@localhost",
-    "GIT_OPTIONAL_LOCKS": "0",
-    "GIT_LITERAL_PATHSPECS": "1",
-}
-_NO_GIT = "repaso needs Git and did not find it on PATH. Install Git, then run again."
-
-
-class GitFailed(RepasoError):
-    def __init__(self, command: str, root: Path, status: int, said: str) -> None:
-        super().__init__(f"git {command} failed in {tidy_path(root)}: {said}")
-        self.status, self.said = status, said
 
 
 class Repository:
@@ -146,55 +116,9 @@ class GitRepository(Repository):
         """For a command that talks to a remote. It gets no terminal, so that ssh cannot ask anything."""
         self.change(*arguments, config=config, environment=environment, detached=True)
 
-    def run(
-        self,
-        *arguments: str,
-        config: tuple[str, ...] = (),
-        feed: bytes = b"",
-        environment: Mapping[str, str] | None = None,
-        detached: bool = False,
-        inheriting: tuple[int, ...] = (),
-    ) -> bytes:
-        try:
-            import git
-        except ImportError:
-            raise RepasoError(_NO_GIT) from None
-        variables = {**_ENVIRONMENT, **(environment or {})}
-        # GIT_DIR and its kin, inherited from a hook, would point these commands at another repository.
-        inherited = {name for name in os.environ if name.startswith("GIT_") and name != "GIT_EXEC_PATH"}
-        unset = [part for name in inherited - variables.keys() for part in ("-u", name)]
-        options = [part for setting in (*_CONFIG, *config) for part in ("-c", setting)]
-        command, patience = (
-            [*(["env", *unset] if unset else []), "git", *options, *arguments],
-            REMOTE_SECONDS if detached else TIMEOUT_SECONDS,
-        )
-        try:
-            running: Any = git.Git(self._root).execute(
-                command, istream=PIPE, as_process=True, env=variables, start_new_session=detached, pass_fds=inheriting
-            )
-        except git.GitCommandNotFound:
-            raise RepasoError(_NO_GIT) from None
-        with running.proc as process:
-            try:
-                output, errors = process.communicate(feed, patience)
-            except TimeoutExpired:
-                output, errors = b"", f"timed out after {patience} seconds".encode()
-            finally:
-                if process.returncode is None:
-                    _stop(process, with_children=detached)
-        if process.returncode:
-            said = errors.decode(errors="replace").strip() or f"it ended with status {process.returncode}"
-            raise GitFailed(arguments[0], self._root, process.returncode, said)
-        return bytes(output)
+    def run(self, *arguments: str, **options: Any) -> bytes:
+        return run_git(self._root, *arguments, **options)
 
 
 def _listing(names: list[str]) -> bytes:
     return b"".join(os.fsencode(name) + b"\0" for name in names)
-
-
-def _stop(process: Popen[bytes], with_children: bool) -> None:
-    # SIGTERM first, on which Git removes its locks.
-    for number in (signal.SIGTERM, signal.SIGKILL):
-        with suppress(ProcessLookupError, PermissionError, TimeoutExpired):
-            os.killpg(process.pid, number) if with_children else process.send_signal(number)
-            process.wait(GRACE_SECONDS)

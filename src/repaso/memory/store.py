@@ -12,11 +12,12 @@ from repaso.errors import RepasoError
 from repaso.files import TEMPORARY, tidy_path, write_atomically
 from repaso.limits import LARGEST_NOTE, NOTE_TOO_LARGE
 from repaso.memory import adopted
+from repaso.memory.git_process import GitFailed
 from repaso.memory.layout import Role
 from repaso.memory.layouts import home_layout
 from repaso.memory.layouts.base import Layout
 from repaso.memory.paths import Paths, Unusable
-from repaso.memory.repository import GitFailed, Repository
+from repaso.memory.repository import Repository
 from repaso.memory.signatures import Signature, lasting_signature
 from repaso.memory.swapping import read_once_saved, swap
 from repaso.words import squash

@@ -5,9 +5,9 @@ from collections.abc import Collection
 from contextlib import suppress
 
 from repaso.files import tidy_path
+from repaso.memory.git_process import GitFailed
 from repaso.memory.layout import Role
 from repaso.memory.layouts.base import Layout
-from repaso.memory.repository import GitFailed
 from repaso.memory.steps import Step
 from repaso.memory.store import Unusable, on_hold
 from repaso.proposals.diffs import line_counts

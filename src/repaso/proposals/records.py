@@ -8,8 +8,9 @@ from repaso.memory.draft import Draft
 from repaso.memory.layout import Role
 from repaso.memory.wiki.decision import read_decision, unnumbered
 from repaso.memory.wiki.listing import with_entry
-from repaso.memory.wiki.records import heading_of, name_of, names_in, number_of
+from repaso.memory.wiki.records import heading_of, name_of, number_of
 from repaso.memory.wiki.style import SUPERSEDES, Style, default_sample, next_name
+from repaso.places import file_names
 from repaso.proposals.item import Item, Record, Refusal
 from repaso.proposals.workspace import Workspace
 from repaso.words import all_words, covered
@@ -60,7 +61,7 @@ def add_record(draft: Draft, record: Record, ws: Workspace) -> None:
     sample = re.sub(r"\r(?!\n)", "\n", draft.text(latest)) if latest else default_sample(decision)
     style = Style(sample, posixpath.basename(latest))
     # Records in another format have numbers too.
-    taken = [*map(posixpath.basename, others), *filter(name_of, names_in(Path(folder)))]
+    taken = [*map(posixpath.basename, others), *filter(name_of, file_names(Path(folder)))]
     name = next_name(taken, decision.title, decided)
     older = [(posixpath.basename(path), heading_of(draft.text(path))) for path in record.item.related if path in others]
     text = style.record(decision, name, decided, older[0] if older else None)

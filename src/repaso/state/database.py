@@ -1,14 +1,12 @@
 """Opens the database and brings its schema up to date."""
 
-import fcntl
-import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from repaso.errors import RepasoError
-from repaso.files import tidy_path
+from repaso.files import locked, tidy_path
 from repaso.state.damage import NAME, Damaged, check_quickly, check_restore_is_over, check_wholly, is_damage, read_only
 
 Database = sqlite3.Connection
@@ -80,9 +78,8 @@ def keep_fact(db: Database, name: str, value: str | None) -> None:
 
 def _create(path: Path) -> None:
     """It gets its name only once it has a first page, so that an empty file is always a damaged one."""
-    folder, new = os.open(path.parent, os.O_RDONLY), path.with_name(f"{NAME}.new")
-    try:
-        fcntl.flock(folder, fcntl.LOCK_EX)
+    new = path.with_name(f"{NAME}.new")
+    with locked(path.parent):
         if path.exists():
             return
         # The log of a database that was deleted by hand would be played into this one.
@@ -92,8 +89,6 @@ def _create(path: Path) -> None:
         with closing(sqlite3.connect(new)) as db:
             db.execute("PRAGMA journal_mode = WAL")
         new.replace(path.resolve())
-    finally:
-        os.close(folder)
 
 
 @contextmanager

@@ -1,4 +1,4 @@
-"""Taking turns at a small file in the state folder. Unlike `lock`, it waits, and keeps to the standard library."""
+"""Taking turns at a small file in the state folder. Unlike `lock`, it waits for as long as it takes."""
 
 import fcntl
 from collections.abc import Iterator

@@ -5,7 +5,7 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from repaso.errors import RepasoError
-from repaso.memory.repository import GitFailed
+from repaso.memory.git_process import GitFailed
 from repaso.proposals.log import Cycle
 from repaso.proposals.workspace import Workspace
 from repaso.state.forgotten import keep_forgotten, parse

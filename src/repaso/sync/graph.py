@@ -9,7 +9,8 @@ from typing import NamedTuple
 from repaso.clock import stamp
 from repaso.errors import RepasoError
 from repaso.limits import LARGEST_NOTE
-from repaso.memory.repository import GitFailed, GitRepository
+from repaso.memory.git_process import GitFailed
+from repaso.memory.repository import GitRepository
 from repaso.memory.store import to_bytes, to_text
 
 PLAIN, EXECUTABLE = "100644", "100755"

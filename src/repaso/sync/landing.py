@@ -6,9 +6,10 @@ from dataclasses import replace
 import msgspec
 
 from repaso.errors import RepasoError
+from repaso.memory.git_process import GitFailed
 from repaso.memory.layout import Role
 from repaso.memory.patches import already_made
-from repaso.memory.repository import GitFailed, GitRepository
+from repaso.memory.repository import GitRepository
 from repaso.memory.steps import Step
 from repaso.memory.store import Unusable
 from repaso.proposals.item import Record, Status

@@ -4,7 +4,8 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass
 
-from repaso.memory.repository import GitFailed, GitRepository
+from repaso.memory.git_process import GitFailed
+from repaso.memory.repository import GitRepository
 from repaso.proposals.workspace import Workspace
 from repaso.state.machines import standing
 from repaso.sync.graph import Graph

@@ -8,7 +8,7 @@ from urllib.parse import unquote
 
 from repaso.errors import RepasoError, UsageError
 from repaso.files import tidy_path
-from repaso.memory.repository import GitFailed
+from repaso.memory.git_process import GitFailed
 from repaso.redaction import redact
 from repaso.sync.graph import Graph
 from repaso.words import clip, readable, squash, visible

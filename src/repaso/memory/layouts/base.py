@@ -12,6 +12,8 @@ from repaso.memory.layout import INSTRUCTIONS, POINTERS, TITLES, WORKING, Role
 from repaso.places import read_text
 
 Span = tuple[int, int]
+# Codex reads no more of an AGENTS.md.
+CODEX_BYTES = 32 * 1024
 
 
 class NewFile(NamedTuple):
@@ -257,6 +259,10 @@ class Layout:
 def units(text: str) -> int:
     """Agents that are written in JavaScript count UTF-16 units."""
     return len(text.encode("utf-16-le", "replace")) // 2
+
+
+def as_codex_loads(instructions: str) -> Load:
+    return Load("codex", len(instructions.encode(errors="replace")), CODEX_BYTES, "bytes")
 
 
 def is_dated(file: str) -> bool:

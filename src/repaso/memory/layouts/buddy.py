@@ -31,15 +31,13 @@ from repaso.memory.layout import (
     Role,
     day_of,
 )
-from repaso.memory.layouts.base import Layout, Listed, Load, NewFile, is_dated
+from repaso.memory.layouts.base import Layout, Listed, Load, NewFile, as_codex_loads, is_dated
 from repaso.memory.layouts.own import FILES
 from repaso.memory.layouts.signs import is_built
 from repaso.words import clip
 
 BRAIN = "agent_brain"
 HUB_AT = 3
-# Codex reads no more of an AGENTS.md.
-INSTRUCTION_BYTES = 32_768
 # A lock that is older than this was left by a cycle that died.
 LOCK_SECONDS = 3_600
 _FOLDERS = {"identity": Role.PROFILE, "skills": Role.SKILL, "projects": Role.CARD, "archive": Role.ARCHIVE}
@@ -119,7 +117,7 @@ class Buddy(Layout):
         return self.places[NOTES] + posixpath.basename(live) if is_loose else live
 
     def loads(self, path: str, text: str) -> list[Load]:
-        return [Load("codex", len(text.encode(errors="replace")), INSTRUCTION_BYTES, "bytes")] * (path == self.working)
+        return [as_codex_loads(text)] * (path == self.working)
 
     def with_frontmatter(self, text: str, new: NewFile) -> str:
         today = str(new.today)

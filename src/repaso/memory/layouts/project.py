@@ -6,14 +6,13 @@ from functools import cached_property
 from pathlib import Path
 
 from repaso.memory.layout import Role
-from repaso.memory.layouts.base import Layout, Load
+from repaso.memory.layouts.base import Layout, Load, as_codex_loads
 from repaso.memory.layouts.signs import has_any, has_code, is_built, is_mostly_notes
 from repaso.memory.wiki.instructions import NAMES, SHARED_NAME, instruction_files
 from repaso.memory.wiki.listing import INDEXES
 from repaso.memory.wiki.records import find_folder, is_unsettled, name_of, names_records, without_status
-from repaso.places import root_of
+from repaso.places import file_names, root_of
 
-CODEX_BYTES = 32 * 1024
 _SIGNS = (*NAMES, ".claude", "docs", "src")
 
 
@@ -83,7 +82,10 @@ class Project(Layout):
     def destination(self, path: str) -> str:
         """A record's number and folder are not for its author to say."""
         if (name := self.inside(path)) in NAMES:
-            return self.guides.get(name, path)
+            guide = self.guides.get(name, path)
+            # An agents.md stands in the way of a new AGENTS.md, and the refusal has to name it.
+            present = [self.prefix + file for file in file_names(self.root)]
+            return next((one for one in present if guide not in present and one.lower() == guide.lower()), guide)
         folder = path.rpartition("/")[0] if path.endswith(".md") else path
         is_new = not os.path.isfile(path) and path.rpartition("/")[2].lower() not in INDEXES  # noqa: PTH113
         is_for_records = folder == self.records or (folder != str(self.root) and names_records(Path(folder).name))
@@ -91,7 +93,7 @@ class Project(Layout):
 
     def loads(self, path: str, text: str) -> list[Load]:
         is_read_by_codex = path == os.path.realpath(self.root / SHARED_NAME)
-        return [Load("codex", len(text.encode(errors="replace")), CODEX_BYTES, "bytes")] * is_read_by_codex
+        return [as_codex_loads(text)] * is_read_by_codex
 
     def objection(self, path: str, before: str, after: str) -> str:
         is_settled = self.role(path) is Role.DECISION and not is_unsettled(before)

@@ -4,7 +4,7 @@ import os
 from pathlib import Path, PurePosixPath
 
 from repaso.memory.layout import INSTRUCTIONS
-from repaso.memory.wiki.records import names_in
+from repaso.places import file_names
 
 _BUILD_FILES = """
 pyproject.toml setup.py requirements.txt package.json Cargo.toml go.mod pom.xml build.gradle build.gradle.kts Gemfile
@@ -34,7 +34,7 @@ def is_mostly_notes(root: Path) -> bool:
 
 def _suffixes(root: Path) -> list[str]:
     """Of the files in it and one level down, but for those that a project has as well as a vault."""
-    tops = [name for name in names_in(root) if not name.startswith(".") and name not in ("doc", "docs")]
-    files = (file.lower() for top in tops for file in names_in(root / top) or [top])
+    tops = [name for name in file_names(root) if not name.startswith(".") and name not in ("doc", "docs")]
+    files = (file.lower() for top in tops for file in file_names(root / top) or [top])
     suffixes = (PurePosixPath(file).suffix for file in files if not file.startswith(_NO_NOTES))
     return [suffix for suffix in suffixes if suffix and suffix not in _ATTACHMENTS.split()]

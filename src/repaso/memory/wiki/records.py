@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from repaso.memory.header import body_of, split_header
 from repaso.memory.markdown import headings
-from repaso.places import read_text
+from repaso.places import file_names, read_text
 from repaso.words import fold
 
 _FOLDER = re.compile(r"(?i)adrs?|(?:(?:architectur(?:e|al)|design)[-_ ])?decision(?:s|es|[-_ ](?:records|log))")
@@ -74,12 +74,12 @@ def find_folder(root: Path) -> Path:
                 return folder
     found = [folder for folder in _folders(root) if names_records(folder.name) and _is_for_text(folder)]
     usual = root / ("doc" if os.path.isdir(root / "doc") and not os.path.isdir(root / "docs") else "docs") / "adr"  # noqa: PTH112
-    return max(found, key=lambda folder: sum(map(bool, map(name_of, names_in(folder)))), default=usual)
+    return max(found, key=lambda folder: sum(map(bool, map(name_of, file_names(folder)))), default=usual)
 
 
 def _is_for_text(folder: Path) -> bool:
     """`decisions/` may as well be code."""
-    names = [name for name in names_in(folder) if not name.startswith(".")]
+    names = [name for name in file_names(folder) if not name.startswith(".")]
     return not names or any(name_of(name) or name.lower().endswith(".md") for name in names)
 
 
@@ -94,12 +94,6 @@ def _folders(root: Path) -> Iterator[Path]:
                 is_near = len((folder / name).relative_to(root).parts) < _DEPTH and len(waiting) < _MOST_FOLDERS
                 if is_near and (folder != root or _DOCUMENTATION.fullmatch(name)):
                     waiting.append(folder / name)
-
-
-def names_in(folder: Path) -> list[str]:
-    with suppress(OSError):
-        return sorted(os.listdir(folder))  # noqa: PTH208 (only names are wanted)
-    return []
 
 
 def status_of(text: str) -> Status | None:

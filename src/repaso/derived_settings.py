@@ -1,0 +1,21 @@
+"""What follows from the settings, for the validated ones and for their quick copy alike."""
+
+from datetime import tzinfo
+from typing import TYPE_CHECKING, Any
+
+from repaso.clock import zone_named
+from repaso.places import Places
+
+
+class Derived:
+    if TYPE_CHECKING:
+        paths: Any
+        schedule: Any
+
+    @property
+    def places(self) -> Places:
+        return Places(self.paths.memory, self.paths.state)
+
+    @property
+    def zone(self) -> tzinfo:
+        return zone_named(self.schedule.timezone)
