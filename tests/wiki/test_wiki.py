@@ -109,6 +109,14 @@ def test_nothing_else_in_it_is_written(world, repository, name):
     assert "only the instruction file" in record.verdict and shop.changed() == []
 
 
+@pytest.mark.parametrize("name", ["AGENTS.md", "agents.md", "CLAUDE.md"])
+def test_an_instruction_file_in_lower_case_is_refused_with_the_fix(world, repository, name):
+    shop = repository({"agents.md": GUIDE}).adopt()
+    (record,) = world.apply(add(shop.path(name), f"- {RULE}", shop.say(RULE)))
+    assert record.verdict == "Agents look for AGENTS.md, and may miss agents.md. Rename it with git mv."
+    assert shop.changed() == []
+
+
 def test_until_it_is_adopted_its_knowledge_stays_on_its_card(world, model, repository):
     shop = repository({"AGENTS.md": GUIDE})
     entry(model, said := shop.say(CHOICE), "decision")

@@ -5,6 +5,7 @@ import unicodedata
 
 from repaso.conversations.private import GAP
 from repaso.memory.layout import CLOSED, TOPICS, Role
+from repaso.memory.wiki.instructions import NAMES
 from repaso.proposals.item import Record, Refusal
 from repaso.redaction import MARKER, find_secrets
 from repaso.state.forgotten import MARK
@@ -22,6 +23,9 @@ _BLANK_LETTERS = re.compile("[\u034f\u115f\u1160\u2800\u3164\uffa0\ufe00-\ufe0f\
 def check_form(record: Record, is_in_a_project: bool = False) -> None:
     item = record.item
     if record.role is Role.OTHER and is_in_a_project:
+        file = record.path.rpartition("/")[2]
+        if proper := next((name for name in NAMES if name != file and name.lower() == file.lower()), ""):
+            raise Refusal(f"Agents look for {proper}, and may miss {file}. Rename it with git mv.")
         raise Refusal("In a project, only the instruction file and the decision records are written.")
     if record.role in CLOSED and item.action != "restore":
         raise Refusal(
