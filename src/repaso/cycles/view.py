@@ -1,6 +1,5 @@
 """What a model is shown of memory. It has a fixed size, however many notes there are."""
 
-from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -27,7 +26,7 @@ from repaso.proposals.questions import Batch, pack
 from repaso.proposals.workspace import Workspace
 from repaso.redaction import redact
 from repaso.search.index import NoteIndex
-from repaso.words import content_words, readable, stems
+from repaso.words import content_words, fold, readable, stems
 
 Json = dict[str, Any]
 
@@ -121,16 +120,18 @@ class View:
 
     def namesake(self, path: str, project: str) -> str:
         """The note that a new one would be the twin of by its name, in any store or the archive; else the path."""
-        twins = [] if self.draft.exists(path) else self._by_name.get(self._name(path), [])
+        name = self._name(path)
+        if self.draft.exists(path) or not name[1]:
+            return path
+        word = max(name[1], key=len)  # Few of thousands of notes have it in their path, and only those can be twins.
+        twins = [other for other, folded in self._notes if word in folded and self._name(other) == name]
         return next((twin for twin in reversed(twins) if self.is_for(project, twin)), path)
 
     @cached_property
-    def _by_name(self) -> dict[tuple[Role, frozenset[str]], list[str]]:
-        found = defaultdict(list)
-        for path in [*map(self._store.live_path, self.draft.paths({Role.ARCHIVE})), *self.draft.paths(TOPICS)]:
-            if (name := self._name(path))[1]:
-                found[name].append(path)
-        return found
+    def _notes(self) -> list[tuple[str, str]]:
+        """Each path as it is and folded; for an archived note, the one that it had."""
+        archived = map(self._store.live_path, self.draft.paths({Role.ARCHIVE}))
+        return [(path, fold(path)) for path in (*archived, *self.draft.paths(TOPICS))]
 
     def _name(self, path: str) -> tuple[Role, frozenset[str]]:
         # Whole words: stems would take notes/production.md for notes/products.md.

@@ -13,8 +13,9 @@ from repaso.words import STOP_WORDS, fold
 Word = tuple[str, ...]
 
 _UNSPACED = "\u0e00-\u0e7f\u3005\u3040-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7af"
-_RUN = re.compile(f"[{_UNSPACED}]+|[^\\W_{_UNSPACED}]+")
-_IS_UNSPACED = re.compile(f"[{_UNSPACED}]").match
+# Compiled on first use: that takes milliseconds, and most searches have no use for them.
+_RUN = f"[{_UNSPACED}]+|[^\\W_{_UNSPACED}]+"
+_UNSPACED_CHARACTER = f"[{_UNSPACED}]"
 _IS_SOUND = re.compile("[\u0e00-\u0e7f\u3040-\u30ff]").fullmatch
 _BETWEEN_WORDS = re.sub(rb"[^a-z0-9\x80-\xff]", b" ", bytes(range(256)).lower())
 _LONGEST_WORD = 64
@@ -54,8 +55,9 @@ def words_of(text: str) -> list[str]:
 def _folded_words(text: str) -> list[str]:
     words = []
     # Folding takes Hangul and voiced kana apart.
-    for run in _RUN.findall(unicodedata.normalize("NFC", fold(text))):
-        words += [*run, *map("".join, pairwise(run))] if _IS_UNSPACED(run) else [run]
+    for run in re.findall(_RUN, unicodedata.normalize("NFC", fold(text))):
+        is_unspaced = not run.isascii() and re.match(_UNSPACED_CHARACTER, run)
+        words += [*run, *map("".join, pairwise(run))] if is_unspaced else [run]
     return words
 
 
