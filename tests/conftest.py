@@ -2,11 +2,14 @@ import gc
 import os
 import shutil
 import time
-from contextlib import closing, suppress
+from contextlib import closing, contextmanager, suppress
+from functools import partial
 from pathlib import Path
 
 import pytest
+from commands import Repaso
 from forks import Forks
+from stores.folders import made_up
 from world import World
 
 from repaso.cli.entry import OBJECTS_BETWEEN_COLLECTIONS
@@ -52,30 +55,52 @@ def forks(tmp_path_factory, no_desktop):
         yield forks
 
 
-@pytest.fixture(autouse=True)
-def home(tmp_path, no_desktop, request):
-    """Every test gets a scratch HOME and an emptied environment, so none can reach a real agent or key."""
-    outside, failures = dict(os.environ), request.session.testsfailed
-    folder = tmp_path.resolve() / "home"
-    folder.mkdir()
+@pytest.fixture
+def tmp_path(tmp_path_factory, request):
+    """The same path for each test, which `snapshots.once` needs. What a failed test leaves is kept under its name."""
+    folder, failures = tmp_path_factory.getbasetemp() / "scratch", request.session.testsfailed
+    folder.mkdir(mode=0o700)
+    yield folder
+    if request.session.testsfailed == failures:
+        shutil.rmtree(folder, ignore_errors=True)
+    if folder.exists():
+        folder.rename(tmp_path_factory.mktemp(request.function.__name__[:60]))
+
+
+@contextmanager
+def at_home(folder, no_desktop):
+    outside = dict(os.environ)
     os.environ.clear()
     os.environ.update(bare_environment(folder, no_desktop), PYTEST_CURRENT_TEST="")
     time.tzset()
-    yield folder
-    os.environ.clear()
-    os.environ.update(outside)
-    time.tzset()
-    if request.session.testsfailed == failures:
-        # tmp_path itself stays, or the next test would get its name, and with it whatever is cached by path.
-        for inner in tmp_path.iterdir():
-            shutil.rmtree(inner, ignore_errors=True)
+    try:
+        yield folder
+    finally:
+        os.environ.clear()
+        os.environ.update(outside)
+        time.tzset()
+
+
+@pytest.fixture(scope="session", autouse=True)
+def beginnings(tmp_path_factory, no_desktop):
+    """repaso makes a database and a memory home once, for every world to copy."""
+    with at_home(tmp_path_factory.mktemp("beginnings"), no_desktop) as folder:
+        World(folder).keep_beginnings()
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, no_desktop):
+    """Every test gets a scratch HOME and an emptied environment, so none can reach a real agent or key."""
+    (folder := tmp_path / "home").mkdir()
+    with at_home(folder, no_desktop):
+        yield folder
 
 
 @pytest.fixture
 def db(home):
-    connection = open_database(home / ".local/share/repaso")
-    yield connection
-    connection.close()
+    World.lay_database(state := home / ".local/share/repaso")
+    with closing(open_database(state)) as connection:
+        yield connection
 
 
 @pytest.fixture
@@ -84,9 +109,21 @@ def world(home):
 
 
 @pytest.fixture
+def repaso(home, forks):
+    yield (repaso := Repaso(home, forks))
+    for terminal in repaso.terminals:
+        terminal.close()
+
+
+@pytest.fixture
 def model(world):
     """Puts a scripted model behind the world, in place of the rules backend."""
     return world.use_model()
+
+
+@pytest.fixture
+def folder(world):
+    return partial(made_up, world)
 
 
 @pytest.fixture

@@ -1,9 +1,11 @@
 """`python -m repaso` in a process of its own, without the second that it spends on imports.
 
 This file is also a program, which imports the modules once, runs nothing of them, and forks for each command. A fork
-takes on the arguments, variables, folder and streams that it is given, and ends as any Python process does.
+takes on the arguments, variables, folder and streams that it is given, and ends as Python does, but that it leaves
+its modules standing: to take them apart would cost more than most commands.
 """
 
+import atexit
 import fcntl
 import gc
 import importlib
@@ -17,6 +19,7 @@ import struct
 import subprocess
 import sys
 import termios
+import threading
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -26,7 +29,7 @@ PATIENCE = 120
 NUMBER = struct.Struct("i")
 LEFT_OUT = ("repaso.__main__", "repaso.mcp_server", "repaso.search.encoder")
 # Those that repaso imports only on first use.
-LIBRARIES = ("frontmatter", "git", "jinja2", "markdown_it", "rich.progress", "yaml")
+LIBRARIES = ("anthropic", "frontmatter", "git", "jinja2", "markdown_it", "rich.progress", "yaml")
 
 
 class Forks:
@@ -44,10 +47,12 @@ class Forks:
         ours.sendall(json.dumps(order).encode() + b"\n")
         return Fork(ours)
 
-    def run(self, *arguments, variables=None, cwd=None):
-        """As `subprocess.run`, with no input and with the output captured as text."""
-        with Path(os.devnull).open() as nothing, TemporaryFile("w+") as out, TemporaryFile("w+") as err:
-            fork = self.start(arguments, [stream.fileno() for stream in (nothing, out, err)], variables, cwd)
+    def run(self, *arguments, input="", variables=None, cwd=None):
+        """As `subprocess.run`, with the output captured as text."""
+        with TemporaryFile("w+") as given, TemporaryFile("w+") as out, TemporaryFile("w+") as err:
+            given.write(input)
+            given.seek(0)
+            fork = self.start(arguments, [stream.fileno() for stream in (given, out, err)], variables, cwd)
             try:
                 fork.wait()
             finally:
@@ -89,6 +94,7 @@ class Fork:
 
 
 def load_modules():
+    gc.disable()
     import repaso
 
     own = (module.name for module in pkgutil.walk_packages(repaso.__path__, "repaso."))
@@ -96,36 +102,37 @@ def load_modules():
         if not name.startswith(LEFT_OUT):
             importlib.import_module(name)
     gc.freeze()
+    gc.enable()
 
 
 def serve():
     """Returns only in a fork that is to run a command, with its order and its streams."""
-    orders = socket.socket(fileno=os.dup(0))
+    orders, lines = socket.socket(fileno=os.dup(0)), {}
+
+    def tell_of_ends(*_):
+        """Only its parent can learn how a process ended."""
+        while lines and (ended := os.waitpid(-1, os.WNOHANG))[0]:
+            with lines.pop(ended[0]) as line, suppress(BrokenPipeError):
+                line.sendall(NUMBER.pack(os.waitstatus_to_exitcode(ended[1])))
+
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGCHLD, tell_of_ends)
     while descriptors := socket.recv_fds(orders, 1, 4)[1]:
-        if not os.fork():
-            orders.close()
-            return mind(socket.socket(fileno=descriptors[0]), descriptors[1:])
-        for descriptor in descriptors:
-            os.close(descriptor)
-        os.waitpid(-1, os.WNOHANG)
-    with suppress(ChildProcessError):
-        while os.waitpid(-1, os.WNOHANG)[0]:
-            pass
-    sys.exit()
-
-
-def mind(line, streams):
-    """Only its parent can learn how a process ended, so each command gets one that tells the test."""
-    with line, line.makefile() as lines:
-        order = json.loads(lines.readline())
+        line, streams = socket.socket(fileno=descriptors[0]), descriptors[1:]
+        with line.makefile() as text:
+            order = json.loads(text.readline())
+        signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGCHLD])
         if not (pid := os.fork()):
+            signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+            signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGCHLD])
+            for each in (orders, line, *lines.values()):
+                each.close()
             return *order, streams
         for stream in streams:
             os.close(stream)
-        with suppress(BrokenPipeError):
-            line.sendall(NUMBER.pack(pid))
-            line.sendall(NUMBER.pack(os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])))
+        lines[pid] = line
+        line.sendall(NUMBER.pack(pid))
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGCHLD])
     os._exit(0)
 
 
@@ -147,7 +154,25 @@ def become(arguments, variables, cwd, streams):
     sys.argv[1:] = arguments
 
 
+def run_repaso():
+    try:
+        runpy.run_module("repaso", run_name="__main__", alter_sys=True)
+    except SystemExit as leaving:
+        if not isinstance(leaving.code, int | None):
+            raise
+        return leaving.code or 0
+    return 0
+
+
+def leave(status):
+    threading._shutdown()
+    atexit._run_exitfuncs()
+    sys.stdout.flush()
+    sys.stderr.flush()
+    os._exit(status)
+
+
 if __name__ == "__main__":
     load_modules()
     become(*serve())
-    runpy.run_module("repaso", run_name="__main__", alter_sys=True)
+    leave(run_repaso())

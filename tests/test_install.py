@@ -13,7 +13,7 @@ import pytest
 from demo.beginning import begins_to_learn
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
-from world import files_in
+from world import files_in, git
 
 CHECKOUT = Path(__file__).parents[1]
 
@@ -30,7 +30,7 @@ def source(home):
     ignored = [line.strip("/") for line in (CHECKOUT / ".gitignore").read_text().split()]
     shutil.copytree(CHECKOUT, folder := home / "source", ignore=shutil.ignore_patterns(".git", *ignored))
     for arguments in (["init"], ["add", "."], ["commit", "--message", "All"]):
-        run("git", "-c", "user.name=Someone", "-c", "user.email=someone@example.com", *arguments, cwd=folder)
+        git(folder, *arguments)
     return folder
 
 

@@ -5,7 +5,7 @@ import zipfile
 
 import pytest
 import zstandard
-from conversations.conftest import Disk
+from conversations.disk import Disk
 from conversations.formats import zipped
 from conversations.transcripts import at, plain, user
 from world import add

@@ -7,14 +7,19 @@ from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
+from snapshots import Snapshot
+
 from repaso import runner
 from repaso.clock import Clock
 from repaso.conversations.ingest import ingest
 from repaso.logs import configure_logging
 from repaso.models.backend import Answer
+from repaso.proposals.home import ensure_home
 from repaso.proposals.submitted import read_proposal
 from repaso.proposals.workspace import open_workspace
 from repaso.settings import Settings
+from repaso.state.damage import NAME
+from repaso.state.database import keep_fact, recall_fact
 
 NOTHING = {
     "reflect": {"entries": []},
@@ -74,13 +79,66 @@ def files_in(root, but=()):
     return found
 
 
+def text_of(file):
+    """With its own line endings. Empty if there is no such file."""
+    return file.read_bytes().decode() if file.exists() else ""
+
+
+def put(file, content):
+    file.parent.mkdir(parents=True, exist_ok=True)
+    file.write_bytes(content if isinstance(content, bytes) else content.encode())
+    return file
+
+
+def git(folder, *arguments, input=None):
+    """As a person would run it."""
+    command = ["git", "-c", "user.name=Someone", "-c", "user.email=someone@example.com", "-C", folder, *arguments]
+    return subprocess.run(command, input=input, check=True, capture_output=True, text=True).stdout
+
+
+def save_chat(folder, words, ago=timedelta(hours=1), **more):
+    """A conversation of one message in the plain format, said that long before the real time."""
+    name, time = f"chat-{len(list(folder.iterdir()))}", (datetime.now(UTC) - ago).isoformat()
+    message = {"conversation": name, "id": "1", "role": "user", "timestamp": time, "content": words, **more}
+    put(folder / f"{name}.jsonl", json.dumps(message) + "\n")
+
+
 class World:
+    _new_database = _new_memory = None
+
     def __init__(self, home):
         self.home, self.memory = home, home / "agent-memory"
         self.now = datetime(2026, 1, 5, 9, tzinfo=UTC)  # a Monday
         self.settings = {}  # as in config.toml, by section
         self.model = None
         self._said = 0
+        self._checked = None, None
+
+    def keep_beginnings(self):
+        """From now on, a world copies these instead of making its own. A real command still makes them."""
+        with self.workspace() as ws:
+            state = ws.settings.paths.state
+        World._new_database = (state / NAME).read_bytes()
+        with self.workspace() as ws:
+            ensure_home(ws)
+        World._new_memory = Snapshot(self.memory)
+
+    @classmethod
+    def lay_database(cls, state):
+        if cls._new_database and not state.exists():
+            state.mkdir(parents=True, mode=0o700)
+            put(state / NAME, cls._new_database).chmod(0o600)
+
+    def _lay_memory(self, ws):
+        if self._new_memory and not os.path.lexists(ws.store.root) and not recall_fact(ws.db, "memory-home"):
+            self._new_memory.restore(ws.store.root)
+            keep_fact(ws.db, "memory-home", str(ws.store.root))
+
+    def _checked_settings(self):
+        source = repr(self.settings), dict(os.environ)
+        if source != self._checked[0]:
+            self._checked = source, Settings(**self.settings)
+        return self._checked[1]
 
     def use_model(self):
         self.model = Model()
@@ -91,7 +149,8 @@ class World:
 
     @contextmanager
     def workspace(self):
-        settings = Settings(**self.settings)
+        settings = self._checked_settings()
+        self.lay_database(settings.paths.state)
         configure_logging(settings.paths.state, to_stderr=False)
         with open_workspace(settings, Clock(settings.zone, self.now)) as ws:
             yield ws
@@ -115,6 +174,8 @@ class World:
         self.wait(seconds=1)
         with self.workspace() as ws:
             ingest(ws.db, ws.settings)
+            if not dry_run:
+                self._lay_memory(ws)
             with runner.open_session(ws, dry_run, self.model) as session:
                 action(session, *arguments, **options)
         return session.outcome
@@ -141,16 +202,14 @@ class World:
             return ws.ledger.queue()
 
     def read(self, path):
-        return (self.memory / path).read_bytes().decode() if (self.memory / path).exists() else ""
+        return text_of(self.memory / path)
 
     def write(self, path, text):
-        (self.memory / path).parent.mkdir(parents=True, exist_ok=True)
-        (self.memory / path).write_bytes(text if isinstance(text, bytes) else text.encode())
+        put(self.memory / path, text)
 
     def files(self):
         """The bytes of every memory file, by path."""
         return files_in(self.memory, but=(".git", "proposals"))
 
     def git(self, *arguments):
-        command = ["git", "-c", "user.name=Someone", "-c", "user.email=someone@example.com", "-C", self.memory]
-        return subprocess.run([*command, *arguments], check=True, capture_output=True, text=True).stdout
+        return git(self.memory, *arguments)

@@ -9,6 +9,7 @@ from types import SimpleNamespace
 
 import pyrage
 import pytest
+from snapshots import once
 from world import World
 
 from repaso.cli import entry, terminal
@@ -18,11 +19,12 @@ from repaso.setup.backup import passphrase
 class Computer(World):
     """Runs the real command in this process, under its own home."""
 
+    identity = pyrage.x25519.Identity.generate()
+
     def __init__(self, home, key):
         super().__init__(home)
         home.mkdir(parents=True, exist_ok=True)
         self.key, self.state, self.file = key, home / ".local/share/repaso", key.with_name("backup.age")
-        self.identity = pyrage.x25519.Identity.from_str(key.read_text())
 
     def __call__(self, *arguments, status=0):
         os.environ["HOME"], out = str(self.home), io.TextIOWrapper(io.BytesIO(), "utf-8", write_through=True)
@@ -88,7 +90,7 @@ def cheap_passphrases(monkeypatch):
 
 @pytest.fixture
 def key(tmp_path):
-    (file := tmp_path / "key.txt").write_text(str(pyrage.x25519.Identity.generate()))
+    (file := tmp_path / "key.txt").write_text(str(Computer.identity))
     return file
 
 
@@ -103,6 +105,7 @@ def new(tmp_path, key):
 
 
 @pytest.fixture
+@once
 def lived(old):
     """A note that was learned, a rule that waits, and a connected Claude Code."""
     old.talk("Remember that the staging database listens on port 5433.")

@@ -1,9 +1,8 @@
 """What must never reach the archive: private text, excluded agents and projects, and what was forgotten."""
 
-import subprocess
-
 import pytest
 from conversations.transcripts import CLAUDE, CODEX, envelope, meta, plain, sent, turn, user
+from world import git
 
 from repaso.conversations.exclusions import Exclusions
 from repaso.conversations.reading import Reading
@@ -56,10 +55,9 @@ def test_a_misspelt_agent_stops_the_ingest(disk):
 
 def test_a_project_is_excluded_under_any_name(home):
     project = home / "clients/acme"
-    git = ["git", "-c", "user.name=A", "-c", "user.email=a@example.com", "-C", project]
     project.mkdir(parents=True)
     for command in (["init"], ["commit", "--allow-empty", "-m", "Start"], ["worktree", "add", home / "fix"]):
-        subprocess.run([*git, *command], check=True, capture_output=True)
+        git(project, *command)
     (home / "link").symlink_to(project)
     exclusions = Exclusions(ConversationSettings(exclude_projects=[project]))
     names = ["fix/web", "link", "clients/[forgotten]/web", "clients/other", "work/[forgotten]"]

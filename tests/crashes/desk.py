@@ -11,7 +11,7 @@ from pathlib import Path
 
 from crashes.processes import start, steps_of
 from cycles.reader import Reader, Said, quoted
-from stores.conftest import CLAUDE, VAULT, Folder
+from stores.folders import CLAUDE, VAULT, Folder
 from world import Model, World, add, archive, remove, replace
 
 from repaso.memory.layouts.claude_code import folder_name

@@ -8,13 +8,15 @@ import sys
 import pytest
 from crashes import mishaps
 from crashes.processes import NEW_USER, Child, before_each_step, die, start, unshare
-from stores.conftest import VAULT, Folder
+from snapshots import once
+from stores.folders import VAULT, Folder
 from world import add, remove
 
 FERRY, KILN = "The ferry leaves at noon.", "The kiln is fired on Sundays."
 
 
 @pytest.fixture
+@once
 def vault(world):
     return Folder(world.home / "vault", VAULT, world).in_git().adopted()
 

@@ -1,6 +1,7 @@
 """From the rules to a model: the past is read again only if the person wants it."""
 
 import pytest
+from snapshots import once
 
 from repaso.cycles.backlog import choose_relearning
 
@@ -8,6 +9,7 @@ OLD, NEW = "Remember that the staging server is called brezo.", "The new printer
 
 
 @pytest.fixture
+@once
 def switched(world):
     world.say(OLD)
     world.run("weekly")

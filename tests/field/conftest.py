@@ -3,11 +3,8 @@
 import os
 
 import pytest
-from cli.conftest import repaso
-from models.test_subscriptions import client
-from stores.conftest import Folder, folder
-
-__all__ = ["client", "folder", "repaso"]
+from models.clients import FakeClient
+from stores.folders import Folder
 
 NOTES = {"home": "notes/", "claude-code": ""}
 
@@ -37,8 +34,9 @@ def notes(request, world, folder):
 
 
 @pytest.fixture
-def claude_cli(world, client):
+def claude_cli(world):
     """A stand-in for the person's Claude Code, as the backend of whole runs."""
+    client = FakeClient(world.home, "claude-cli")
     os.environ["PATH"] += ":/usr/bin:/bin"
     world.settings["model"] = {"backend": "claude-cli"}
     client.will_say({"entries": []})

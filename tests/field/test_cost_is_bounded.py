@@ -4,7 +4,7 @@ import os
 import pytest
 from conversations.transcripts import assistant, call, result, user
 from field.talk import entry_for_each, save
-from models.test_subscriptions import claude
+from models.clients import claude
 
 from repaso.errors import RepasoError
 from repaso.reports.status import status

@@ -2,7 +2,7 @@ from datetime import timedelta
 
 from conversations.transcripts import user
 from field.talk import entry_for_each, save
-from models.test_subscriptions import claude
+from models.clients import claude
 
 
 def test_no_conversation_is_skipped_for_a_limit_that_is_told_as_an_answer(world, claude_cli):

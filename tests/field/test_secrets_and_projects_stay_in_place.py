@@ -2,7 +2,7 @@ import json
 
 from conversations.transcripts import user
 from field.talk import archived, entry_for_each, filing_in, save
-from stores.conftest import CLAUDE, Folder
+from stores.folders import CLAUDE, Folder
 from world import add, replace
 
 from repaso.redaction import MARKER

@@ -7,6 +7,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from anyio.from_thread import start_blocking_portal
 from mcp import Client, StdioServerParameters
+from world import save_chat
 
 
 class Agent:
@@ -34,10 +35,7 @@ class Agent:
 
     def hears(self, words, hours_ago=1, **more):
         """Saves a conversation, which nothing has ingested yet."""
-        name = f"chat-{len(list((self.world.home / 'chats').iterdir()))}"
-        time = (datetime.now(UTC) - timedelta(hours=hours_ago)).isoformat()
-        message = {"conversation": name, "id": name, "role": "user", "timestamp": time, "content": words, **more}
-        (self.world.home / f"chats/{name}.jsonl").write_text(json.dumps(message) + "\n")
+        save_chat(self.world.home / "chats", words, timedelta(hours=hours_ago), **more)
 
 
 @pytest.fixture(scope="session")

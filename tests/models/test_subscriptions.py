@@ -8,29 +8,12 @@ import sys
 from pathlib import Path
 
 import pytest
-from models.examples import EXPECTED, GOOD, TODAY, Note, ask, ask_many
+from models.clients import FEATURES, FLAGS, LOGINS, FakeClient, claude, codex, codex_says
+from models.examples import EXPECTED, TODAY, Note, ask, ask_many
 
 from repaso.models.budget import Spent, spent_on
 
-FLAGS = "--safe-mode --setting-sources --tools --strict-mcp-config --disable-slash-commands --no-session-persistence"
-FEATURES = [f"{name} stable true" for name in ("apps", "hooks", "image_generation", "memories", "plugins")]
-LOGINS = {"claude-cli": '{"loggedIn": true, "authMethod": "claude.ai"}', "codex-cli": "Logged in using ChatGPT"}
-
 both = pytest.mark.parametrize("client", list(LOGINS), indirect=True)
-
-
-def claude(**fields):
-    usage = {"input_tokens": 60, "cache_read_input_tokens": 40, "output_tokens": 20}
-    return json.dumps({"type": "result", "subtype": "success", "usage": usage} | fields)
-
-
-def codex(*events):
-    return "\n".join(json.dumps(event, ensure_ascii=False) for event in events)
-
-
-def codex_says(text, *before):
-    message = {"type": "item.completed", "item": {"type": "agent_message", "text": text}}
-    return codex(*before, message, {"type": "turn.completed", "usage": {"input_tokens": 100, "output_tokens": 20}})
 
 
 def claude_fails(**fields):
@@ -39,31 +22,6 @@ def claude_fails(**fields):
 
 def codex_fails(message):
     return "codex-cli", codex({"type": "turn.failed", "error": {"message": message}})
-
-
-class FakeClient:
-    def __init__(self, home, backend):
-        self.home, self.backend, self.program = home, backend, home / "my bin" / backend.removesuffix("-cli")
-        self.program.parent.mkdir()
-        self.program.write_text(f"#!{sys.executable} -S\n{Path(__file__).with_name('fake_client.py').read_text()}")
-        self.program.chmod(0o755)
-        os.environ["PATH"] = str(self.program.parent)
-        self._script = {"flags": [*FLAGS.split(), "--json-schema"], "features": FEATURES, "rehearsed": {"tools": []}}
-        self.will(login=LOGINS[backend], helper="", status=0)
-        self.will_say(GOOD)
-
-    def will(self, **script):
-        self._script |= script
-        (self.home / "script.json").write_text(json.dumps(self._script))
-
-    def will_say(self, reply):
-        text = json.dumps(reply, ensure_ascii=False)
-        self.will(stdout=claude(structured_output=reply) if self.backend == "claude-cli" else codex_says(text))
-
-    @property
-    def calls(self):
-        file = self.home / "calls.jsonl"
-        return [json.loads(line) for line in file.read_text().splitlines()] if file.exists() else []
 
 
 @pytest.fixture

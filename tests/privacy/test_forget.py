@@ -7,6 +7,7 @@ from contextlib import closing
 import pytest
 import structlog
 from privacy.traces import STATE, forget, search, traces
+from snapshots import once
 from world import add
 
 from repaso.errors import RepasoError, UsageError
@@ -33,6 +34,7 @@ def problems(world):
 
 
 @pytest.fixture
+@once
 def lived(world, model):
     """The word stands in a note, the journal, the queue, the log, saved replies, the archive and every index."""
     model.on["reflect"] = entries

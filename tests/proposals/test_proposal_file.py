@@ -2,6 +2,7 @@
 
 import pytest
 from markdown_it import MarkdownIt
+from snapshots import once
 from world import add
 
 from repaso import runner
@@ -10,6 +11,7 @@ FACT, PAGE, LATEST = "Prefers “metric” units.", "proposals/2026-W02.md", "pr
 
 
 @pytest.fixture
+@once
 def waiting(world):
     return world.apply(add("USER.md", FACT, world.say("I prefer metric units.")))[0]
 

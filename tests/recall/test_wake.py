@@ -3,6 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
+from snapshots import once
 from world import add, verdict
 
 from repaso import runner
@@ -33,6 +34,7 @@ def reflect(world, *entries):
 
 
 @pytest.fixture
+@once
 def full(world, model):
     reflect(world, entry("thread", world.say("The THREAD is open.", project="shop")))
     world.wait(days=3)

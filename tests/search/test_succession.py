@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import pytest
+from snapshots import once
 from world import add, remove, replace
 
 NOTE = "notes/deploys.md"
@@ -10,6 +11,7 @@ OLD, NEW, NEWEST = (f"Deploys go out on {day}s." for day in ("Thursday", "Friday
 
 
 @pytest.fixture
+@once
 def learned(world):
     said = world.say(f"Remember that {OLD}", conversation="first")
     world.say(f"Noted: {OLD}", role="assistant", conversation="first")

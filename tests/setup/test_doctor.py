@@ -6,6 +6,7 @@ from datetime import UTC, datetime, timedelta
 from itertools import groupby
 
 import pytest
+from snapshots import once
 
 from repaso.places import find_places
 from repaso.setup import agent_checks
@@ -29,7 +30,8 @@ def trouble():
 
 
 @pytest.fixture
-def healthy(world, home):
+@once
+def well_kept(world, home):
     world.now = datetime.now(UTC) - timedelta(days=3)
     world.say("Remember that the staging database listens on port 5433.")
     world.use_model()
@@ -37,6 +39,10 @@ def healthy(world, home):
     put(home, ".config/repaso/config.toml", '[model]\nbackend = "handoff"\n')
     (home / ".claude").mkdir()
     connections.connect(connections.plan("claude-code", find_places()), find_places())
+
+
+@pytest.fixture
+def healthy(well_kept, home):
     with hold(home / ".local/share/repaso", "daemon"):
         yield
 

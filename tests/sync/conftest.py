@@ -1,10 +1,6 @@
-import os
-import shutil
-
 import pytest
 from machines import Machine, bare
-
-STARTED = []
+from snapshots import once
 
 
 @pytest.fixture
@@ -13,21 +9,14 @@ def remote(home):
 
 
 @pytest.fixture
-def pair(home, remote, tmp_path_factory):
-    """A laptop and a desktop that are in step, with one note. Made once, and copied for each test."""
-    if not STARTED:
-        STARTED.append(first := tmp_path_factory.mktemp("pair"))
-        laptop, desktop = Machine(first / "laptop"), Machine(first / "desktop")
-        laptop.learn("notes/deploys.md", "Deploys go out on Thursdays.")
-        laptop.learn("notes/deploys.md", "Staging is reset at night.")
-        laptop.join(bare(first / "remote.git")), desktop.join(first / "remote.git"), laptop.sync()
-    shutil.copytree(STARTED[0], home, symlinks=True, dirs_exist_ok=True)
-    machines = Machine(home / "laptop"), Machine(home / "desktop")
-    for number, machine in enumerate(machines, 1):
-        config = machine.memory / ".git/config"
-        config.write_text(config.read_text().replace(os.fspath(STARTED[0]), os.fspath(home)))
-        with machine.workspace() as ws:
-            ws.db.execute("UPDATE facts SET value = replace(value, ?, ?)", (str(STARTED[0]), str(home)))
+@once
+def pair(home, remote):
+    """A laptop and a desktop that are in step, with one note."""
+    laptop, desktop = Machine(home / "laptop"), Machine(home / "desktop")
+    laptop.learn("notes/deploys.md", "Deploys go out on Thursdays.")
+    laptop.learn("notes/deploys.md", "Staging is reset at night.")
+    laptop.join(bare(remote)), desktop.join(remote), laptop.sync()
+    for number, machine in enumerate((laptop, desktop), 1):
         machine._said = 100 * number
         machine.wait(hours=1)
-    return machines
+    return laptop, desktop

@@ -2,12 +2,12 @@
 
 import shutil
 import socket
-import subprocess
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 from machines import Machine, bare, in_step
+from world import git
 
 from repaso import runner
 from repaso.errors import RepasoError, UsageError
@@ -94,7 +94,7 @@ def test_a_push_that_comes_second_merges_again(pair, monkeypatch):
 
 
 def test_a_push_that_is_refused_for_good_says_why(pair, remote):
-    subprocess.run(["git", "-C", remote, "config", "receive.hideRefs", "refs/heads"], check=True)
+    git(remote, "config", "receive.hideRefs", "refs/heads")
     pair[0].learn(NOTE, "Tag the release first.")
     with pytest.raises(RepasoError, match="did not take this machine's changes"):
         pair[0].sync()
@@ -130,14 +130,13 @@ def test_only_plain_memory_files_are_written_and_nothing_runs(pair, home, remote
 
 @pytest.mark.parametrize(("name", "problem"), [("..", "forbids"), (".git", "forbids"), ("notes", "through a program")])
 def test_a_tree_that_would_reach_outside_or_run_a_filter_is_refused(pair, remote, name, problem):
-    def git(*arguments, text):
-        command = ["git", "-c", "user.name=A", "-c", "user.email=a@example.com", "-C", remote, *arguments]
-        return subprocess.run(command, input=text, text=True, check=True, capture_output=True).stdout.strip()
+    def plumb(*arguments, text):
+        return git(remote, *arguments, input=text).strip()
 
-    blob = git("hash-object", "-w", "--stdin", text="* filter=anything\n")
-    folder = git("mktree", text=f"100644 blob {blob}\t.gitattributes\n")
-    tree = git("mktree", text=f"040000 tree {folder}\t{name}\n")
-    git("update-ref", "refs/heads/main", git("commit-tree", tree, "-p", "main", text="Odd"), text="")
+    blob = plumb("hash-object", "-w", "--stdin", text="* filter=anything\n")
+    folder = plumb("mktree", text=f"100644 blob {blob}\t.gitattributes\n")
+    tree = plumb("mktree", text=f"040000 tree {folder}\t{name}\n")
+    git(remote, "update-ref", "refs/heads/main", plumb("commit-tree", tree, "-p", "main", text="Odd"))
     before = pair[0].state()
     with pytest.raises(RepasoError, match=problem):
         pair[0].sync()

@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 
 import httpx2
 import pytest
+from snapshots import once
 from world import add, replace
 
 from repaso.web.server import Server
@@ -53,6 +54,7 @@ def site(world):
 
 
 @pytest.fixture
+@once
 def waiting(world):
     """Three changes to the profile."""
     world.write("USER.md", "# About me\n\n- Lives in Lugo.\n")

@@ -1,6 +1,7 @@
 """A note that has stopped changing moves down to its project's wiki."""
 
 import pytest
+from snapshots import once
 from world import add
 
 GUIDE = "# Shop\n\n## Releases\n\n- Tag first.\n"
@@ -9,6 +10,7 @@ NOTE = "notes/releases.md"
 
 
 @pytest.fixture
+@once
 def shop(world, repository):
     shop = repository({"AGENTS.md": GUIDE}).adopt()
     world.write(NOTE, "---\nproject: shop\n---\n# Releases\n")

@@ -1,13 +1,8 @@
 """Which project a working folder belongs to."""
 
-import subprocess
+from world import git
 
 from repaso.conversations.projects import Projects
-
-
-def git(folder, *arguments):
-    command = ["git", "-c", "user.name=Someone", "-c", "user.email=someone@example.com", "-C", folder]
-    return subprocess.run([*command, *arguments], check=True, capture_output=True, text=True).stdout
 
 
 def test_subfolders_worktrees_and_symlinks_belong_to_their_repository(home, db):
