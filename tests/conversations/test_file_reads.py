@@ -11,6 +11,7 @@ from repaso.conversations.readers.file_reads import shell_reads
         ("cat /dev/stdin /dev/shm/a.md", ["/dev/shm/a.md"]),
         ("sed -n -e 1p a.md; tail -n 5 ../b.md 2>/dev/null", ["/w/a.md", "/b.md"]),
         ("cd docs && LC_ALL=C /bin/cat a.md > out.md 2>&1 # and b.md", ["/w/docs/a.md"]),
+        ("cat main.py README.MD", ["/w/README.MD"]),
         ("cat < a.md", ["/w/a.md"]),
         ("cat > a.md <<'END'\ncat b.md\nEND\nhead c.md", ["/w/c.md"]),
         ("sed -i s/a/b/ a.md", []),

@@ -1,5 +1,6 @@
 """Shares a large ingest among processes. Each is an ordinary ingest of some of the folders."""
 
+import gc
 import os
 import pickle
 import subprocess
@@ -23,7 +24,7 @@ FILES_WORTH_A_PROCESS = 200
 MOST_PROCESSES = 3
 HELPER_SECONDS = 900
 # Indexing what was read takes about this share of the time of reading it.
-SHARE_OF_MEANWHILE = 0.1
+SHARE_OF_MEANWHILE = 0.15
 
 
 def read_in_shares(
@@ -62,7 +63,7 @@ def _shares(sources: SourceList, count: int, spared: float) -> list[SourceList]:
 
 def _hand_over(state: Path, settings: "Settings", share: SourceList) -> Ingested | None:
     # Not multiprocessing: a fork is unsafe among the daemon's threads, and a pool outlives a parent that is killed.
-    command, job = [sys.executable, "-P", "-m", __name__], pickle.dumps((state, settings, share))
+    command, job = [sys.executable, "-P", "-m", __name__], pickle.dumps((state, settings, share, gc.get_threshold()))
     try:
         done = subprocess.run(command, input=job, capture_output=True, timeout=HELPER_SECONDS, check=True)
     except (OSError, subprocess.SubprocessError):
@@ -72,7 +73,8 @@ def _hand_over(state: Path, settings: "Settings", share: SourceList) -> Ingested
 
 
 def _help() -> None:
-    state, settings, share = pickle.load(sys.stdin.buffer)
+    state, settings, share, thresholds = pickle.load(sys.stdin.buffer)
+    gc.set_threshold(*thresholds)
     with closing(open_database(state)) as db:
         pickle.dump(Reading(db, settings).read(share), sys.stdout.buffer)
 

@@ -1,4 +1,7 @@
-"""Works out which files a tool call or a shell command reads. When in doubt, it names none."""
+"""Works out which Markdown files a tool call or a shell command reads. When in doubt, it names none.
+
+Reads serve only to tell which notes are in use, so those of other files are not archived.
+"""
 
 import os
 import re
@@ -55,8 +58,8 @@ def tool_reads(tool: str, arguments: object, folder: str | None) -> list[str]:
 
 
 def absolute(path: str | None, folder: str | None) -> list[str]:
-    """The path, redacted, or nothing if there is no telling where it is."""
-    resolved = resolve(path, folder) if path else None
+    """The path, redacted; or nothing if it is no Markdown file, or there is no telling where it is."""
+    resolved = resolve(path, folder) if path and path.lower().endswith(".md") else None
     return [clean_path(resolved)] if resolved else []
 
 
@@ -64,7 +67,7 @@ def shell_reads(command: str | list[str], folder: str | None) -> list[str]:
     if isinstance(command, list):
         in_shell = len(command) >= 3 and command[-2] in ("-c", "-lc", "-Command")
         command = command[-1] if in_shell else shlex.join(command)
-    if not MENTIONS_VIEWER.search(command):
+    if ".md" not in command.lower() or not MENTIONS_VIEWER.search(command):
         return []
     paths: list[str] = []
     for program, *words in _simple_commands(command):
