@@ -12,6 +12,8 @@ from repaso.limits import LARGEST_NOTE
 SETTINGS_ON_STDIN = "REPASO_STDIN_HAS_SETTINGS"
 # In the state folder, from when the database is found damaged until it is sound again.
 DAMAGE_MARK = "database-damaged"
+# The folder there for what a restore has replaced.
+SET_ASIDE = "set-aside"
 
 _WORKTREES = re.compile(r"/(?:\.worktrees|\.claude/worktrees)/.*")
 # A worktree's `.git` file names its repository, which may be a bare one.

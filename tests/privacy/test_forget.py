@@ -14,6 +14,7 @@ from repaso.errors import RepasoError, UsageError
 from repaso.forgetting import purge, tables
 from repaso.forgetting.due import UNFINISHED
 from repaso.forgetting.findings import hash_of
+from repaso.memory.store import Store
 from repaso.reports.status import status
 from repaso.search.index import TypedIndex
 
@@ -187,3 +188,31 @@ def test_undo_says_why_it_brings_nothing_back(world):
     for id, why in ((record.cycle, "you had its text forgotten"), (forgetting.id, "gone for good")):
         with pytest.raises(RepasoError, match=why):
             world.undo(id)
+
+
+def test_the_notes_that_a_restore_set_aside_lose_it_too(world):
+    world.apply(add(NOTE, f"- {SECRET}", world.say(SECRET)))
+    aside = world.home / STATE / "set-aside/2026-01-04-a/memory"
+    for name in (NOTE, "user/diary.md", "proposals/2026-W01.md"):
+        (aside / name).parent.mkdir(parents=True)
+        (aside / name).write_text(f"- {SECRET}\n- {OTHER}\n")
+    forget(world, "quokka")
+    assert (aside / NOTE).read_text() == f"- {OTHER}\n"
+    assert "quokka" not in (aside / "proposals/2026-W01.md").read_text()
+    assert SECRET in (aside / "user/diary.md").read_text()
+
+
+def test_an_edit_that_is_saved_just_before_a_note_is_purged_is_kept(world, monkeypatch):
+    world.apply(add(NOTE, f"- {SECRET}\n- {OTHER}", world.say(f"{SECRET} {OTHER}")))
+    write = Store.write
+
+    def edited_first(store, path, *arguments, **options):
+        if path == NOTE:
+            monkeypatch.setattr(Store, "write", write)
+            world.write(NOTE, world.read(NOTE) + "- Mine.\n")
+        write(store, path, *arguments, **options)
+
+    monkeypatch.setattr(Store, "write", edited_first)
+    forget(world, "quokka")
+    world.run("daily")
+    assert "- Mine." in world.read(NOTE) and "quokka" not in world.read(NOTE)

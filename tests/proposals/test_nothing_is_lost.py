@@ -183,3 +183,27 @@ def test_a_dry_run_tells_the_outcome_and_changes_nothing(world, started):
     rehearsed = world.apply(*items, dry_run=True)
     assert everything() == before and world.memory.exists() == started
     assert statuses(rehearsed) == statuses(world.apply(*items)) == ["applied", "applied", "queued"]
+
+
+@pytest.mark.parametrize(
+    ("copy", "status"),
+    [
+        ("Deploy the shop from the main branch, not from tags.", "applied"),
+        ("Backups are nightly. Deploy the shop from the main branch, not from tags.", "applied"),
+        ("Deploy the shop from the main branch, and from tags.", "queued"),
+        ("Deploy the shop from the main branch, and from tags. Never skip backups.", "queued"),
+    ],
+)
+def test_a_line_with_a_no_survives_only_in_a_copy_that_keeps_that_no(world, copy, status):
+    line, other = "Deploy the shop from the main branch, not from tags.", "notes/shop.md"
+    world.write(NOTE, f"- {line}\n- {FACT}\n")
+    world.write(other, f"- {copy}\n")
+    (record,) = world.apply(remove(NOTE, f"- {line}", {"file": other, "quote": copy}))
+    assert record.status == status, record.verdict
+
+
+def test_a_verdict_quotes_a_path_as_it_was_written(world):
+    line = f"Backups go to {world.home}/safe each night."
+    world.write(NOTE, f"- {line}\n- {FACT}\n")
+    (record,) = world.apply(remove(NOTE, f"- {line}", {"file": NOTE, "quote": FACT}))
+    assert f"“{line}”" in record.verdict

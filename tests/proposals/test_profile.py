@@ -3,6 +3,7 @@
 import pytest
 from world import add, archive, remove, replace
 
+from repaso.cli.items import as_json, show_briefly
 from repaso.errors import RepasoError, UsageError
 
 NOTE, FACT = "notes/units.md", "Prefers metric units."
@@ -175,3 +176,12 @@ def test_reformatting_a_file_is_not_deleting_its_lines(world, said):
     world.apply()
     with world.workspace() as ws:
         assert len(ws.ledger.in_effect(NOTE)) == 1
+
+
+def test_a_change_that_waits_already_is_not_shown_as_rejected(world, said, capsys):
+    world.apply(add("USER.md", FACT, said))
+    (again,) = world.apply(add("AGENTS.md", FACT, said))
+    show_briefly(again)
+    page = world.read("proposals/latest.md")
+    assert capsys.readouterr().out.split()[0] == "waiting" and as_json(again)["status"] == "rejected"
+    assert "rejected: **0**" in page and "## Rejected" not in page and again.id in page

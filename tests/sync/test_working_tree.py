@@ -8,8 +8,10 @@ import pytest
 from machines import in_step
 from world import archive
 
+from repaso.errors import RepasoError
 from repaso.memory.repository import GitRepository
 from repaso.memory.store import Store
+from repaso.reports.status import status
 
 NOTE = "notes/deploys.md"
 
@@ -109,3 +111,20 @@ def test_an_edit_made_in_the_middle_of_a_sync_stays(diverged, commits):
     in_step(desktop, laptop)
     assert [laptop.read(NOTE).count(text) for text in ("Meanwhile", "The laptop", "The desktop")] == [1, 1, 1]
     assert len(desktop.queue()) == 1
+
+
+def test_status_names_what_stopped_a_sync(pair, monkeypatch):
+    first, second = pair
+    first.learn("notes/backups.md", "Backups run at night.")
+    first.sync()
+
+    def refused(*arguments, **options):
+        raise OSError("No space left on device")
+
+    with monkeypatch.context() as patch, pytest.raises(RepasoError, match="could not be finished"):
+        patch.setattr(Store, "write", refused)
+        second.sync()
+    with second.workspace() as ws:
+        assert status(ws).problems[0].endswith("is unfinished: No space left on device")
+    second.sync()
+    assert "Backups run" in second.read("notes/backups.md")

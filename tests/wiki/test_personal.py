@@ -48,6 +48,7 @@ ORDINARY = [
     "Clone git@github.com:acme/shop.git, pin react@18.2.0 and torch==10.0.0.1, and export icon@2x.png.",
     "Settings are read from `~/.config/shop/config.toml`; the page is src/home/index.tsx.",
     "`GET /users/42` and `/api/users/list` need a token.",
+    "The form at /users/settings posts to `/users/preferences/save`, and /users/{id}/orders is paged.",
     "Pass the tag as `$1`; `awk '{print $2}'` gives the name.",
     "The health check must pass. Kill child processes, and keep the font family.",
     "Store each price and salary as integer cents, in EUR.",
@@ -65,6 +66,12 @@ def test_what_is_personal_is_found(kind, text):
 @pytest.mark.parametrize("text", ORDINARY)
 def test_technical_text_passes(text):
     assert personal_in(text) == []
+
+
+def test_a_lower_case_users_folder_is_a_home_when_it_is_somebodys(home):
+    assert (Kind.HOME, "/users/oyelaran") in personal_in("It is in /users/oyelaran/data.", ["Kit Oyelaran"])
+    assert (Kind.HOME, f"/users/{home.name}") in personal_in(f"It is in /users/{home.name}/data.")
+    assert personal_in("It is in /mnt/c/users/kit/data.") == [(Kind.HOME, "/mnt/c/users/kit")]
 
 
 def test_a_rare_name_is_found_once_it_is_known():

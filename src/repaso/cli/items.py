@@ -56,7 +56,7 @@ def tally(records: list[Record]) -> str:
 @speaking("en")
 def show_briefly(record: Record) -> None:
     gist = (record.item.reason if record.item.bookkeeping else "") or proposed_text(record) or record.item.reason
-    status = (str(record.status), COLOURS.get(record.status, ""))
+    status = (word := log.shown_status(record), COLOURS.get(word, ""))
     field(status, (record.id, "cyan"), f" {verb(record)} ", (clip(tidy_path(record.path), 120), "bold"))
     if gist:
         field("", clip(squash(gist), 200))

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import PurePosixPath
 
+from repaso.files import tidy_path
 from repaso.forgetting.prose import PLAIN_MARK, echoed, scrubbed, words_at
 from repaso.forgetting.values import renamed
 from repaso.memory import pointers
@@ -14,7 +15,7 @@ from repaso.memory.layout import TOPICS, Role
 from repaso.memory.layouts.base import Layout
 from repaso.memory.markdown import statements
 from repaso.memory.steps import Step, net_steps
-from repaso.memory.store import Blocked, Store, Unusable
+from repaso.memory.store import Blocked, Changed, Store, Unusable
 from repaso.redaction import find_secrets
 from repaso.state.forgotten import Forgotten, Hash
 from repaso.words import count
@@ -79,9 +80,9 @@ def write(steps: list[Step], store: Store) -> list[str]:
         if obstacles[store.layout(step.path)] or (step.after is None and failures):
             continue
         try:
-            if store.read(step.path) != step.before:
-                raise Unusable(f"Another program has just changed {step.path}.")
-            store.write(step.path, step.after, step.mode)
+            store.write(step.path, step.after, step.mode, over=step.before)
+        except Changed:
+            failures.append(f"Another program has just changed {tidy_path(step.path)}.")
         except (Unusable, Blocked) as error:
             failures.append(str(error))
     return [*filter(None, obstacles.values()), *failures]

@@ -11,7 +11,7 @@ from repaso.forgetting.findings import Findings
 from repaso.forgetting.notes import NOT_OURS
 from repaso.forgetting.purge import everywhere, widened
 from repaso.forgetting.scraps import LARGEST, files_in
-from repaso.places import read_text
+from repaso.places import SET_ASIDE, read_text
 from repaso.proposals.workspace import Workspace
 from repaso.search.documents import project_documents
 from repaso.state.forgotten import Forgotten
@@ -43,8 +43,8 @@ def what_remains(sought: Forgotten, found: Findings, ws: Workspace) -> Remains:
             files[machine.name] = "it is in this machine's name. To change that, run there: repaso sync --name NAME"
     if sought.found_in(known.address):
         files[known.address] = "it is in the remote's address, which repaso has to keep"
-    if (aside := ws.settings.paths.state / "set-aside").exists():
-        files[tidy_path(aside)] = "what a restore set aside was not purged, so delete it if you can do without it"
+    if (aside := ws.settings.paths.state / SET_ASIDE).exists():
+        files[tidy_path(aside)] = "only the notes that a restore put there were purged, so delete it if you can"
     for away in ws.store.away:
         files[tidy_path(away.root)] = "it is not there just now, so forget the text again when it is back"
     return Remains(files, list(_elsewhere(found, ws)))
@@ -69,7 +69,7 @@ def _files(ws: Workspace) -> Iterator[tuple[Path, str]]:
     for agent in AGENTS.values():
         yield from ((file, _THEIRS) for file in agent.instruction_files())
     for file in files_in(ws.settings.paths.state):
-        if file.name not in _DATABASE and "set-aside" not in file.parts:
+        if file.name not in _DATABASE and SET_ASIDE not in file.parts:
             yield file, "repaso cannot edit it, so delete it if you can do without it"
 
 

@@ -5,10 +5,12 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from repaso.files import TEMPORARY, staged, write_atomically
+from repaso.forgetting.notes import NOT_OURS
+from repaso.forgetting.prose import scrubbed
 from repaso.forgetting.values import masked
 from repaso.logs import alone_with_log, log_file
 from repaso.memory.store import to_bytes, to_text
-from repaso.places import read_text
+from repaso.places import SET_ASIDE, read_text
 from repaso.proposals.ticks import read_page
 from repaso.proposals.workspace import Workspace
 from repaso.quick_settings import COPY
@@ -44,9 +46,19 @@ def clear_state(state: Path, forgotten: Forgotten) -> None:
                     temporary.replace(file)
 
 
-def clear_proposal_files(ws: Workspace, forgotten: Forgotten) -> None:
+def clear_set_aside(ws: Workspace, forgotten: Forgotten) -> None:
+    """The copies of the memory home's own files. A database or a Git history there is not repaso's to open."""
+    for home in (ws.settings.paths.state / SET_ASIDE).glob("*/memory"):
+        for file in files_in(home):
+            is_ours = ws.store.role(str(file.relative_to(home))) not in NOT_OURS
+            if is_ours and forgotten.found_in(text := to_text(file.read_bytes())):
+                write_atomically(file, to_bytes(scrubbed(text, forgotten)))
+        clear_proposal_files(home, ws, forgotten)
+
+
+def clear_proposal_files(home: Path, ws: Workspace, forgotten: Forgotten) -> None:
     """For those that cannot be written anew from the log, such as the copies that the person edited."""
-    for file in files_in(ws.store.root / "proposals"):
+    for file in files_in(home / "proposals"):
         if forgotten.found_in(text := read_page(ws, str(file))):
             write_atomically(file, _masked_lines(text, forgotten))
 

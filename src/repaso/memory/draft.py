@@ -8,6 +8,7 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from functools import cached_property
 
+from repaso.files import tidy_path
 from repaso.limits import LARGEST_NOTE, NOTE_TOO_LARGE
 from repaso.memory.header import fields_of
 from repaso.memory.layout import TOPICS, Role, marks_itself_profile
@@ -76,7 +77,7 @@ class Draft:
         if (before := self.read(path)) != text:
             if text and len(to_bytes(text)) > LARGEST_NOTE:
                 # It could not be read again, and so the change could not be undone.
-                raise Unusable(f"With this change, {path} {NOTE_TOO_LARGE}. Split it.")
+                raise Unusable(f"With this change, {tidy_path(path)} {NOTE_TOO_LARGE}. Split it.")
             self.steps.append(Step(path, before, text, essential, mode or self.store.mode(path)))
             self._set(path, text)
 

@@ -102,16 +102,16 @@ class Store(Paths):
             if signature and path in self._last_read and self._last_read[path][0] == signature:
                 return self._last_read[path][1]
             if not stat.S_ISREG(status.st_mode):
-                raise Unusable(f"{path} is not a file.")
+                raise Unusable(f"{tidy_path(path)} is not a file.")
             if status.st_size > LARGEST_NOTE:
-                raise Unusable(f"{path} {NOTE_TOO_LARGE}. Split it.")
+                raise Unusable(f"{tidy_path(path)} {NOTE_TOO_LARGE}. Split it.")
             content = read_once_saved(file)
         except FileNotFoundError:
             return None
         except OSError as error:
-            raise OutOfReach(f"{path} cannot be read: {error.strerror}.") from None
+            raise OutOfReach(f"{tidy_path(path)} cannot be read: {error.strerror}.") from None
         if b"\0" in content:
-            raise Unusable(f"{path} is not UTF-8 text. Save it again as UTF-8.")
+            raise Unusable(f"{tidy_path(path)} is not UTF-8 text. Save it again as UTF-8.")
         self._last_read[path] = signature, (text := to_text(content))
         return text
 
@@ -141,7 +141,7 @@ class Store(Paths):
                 write_atomically(file, content, mode or 0o666)
         except OSError as error:
             if error.errno in _PATH_ERRORS:
-                raise Unusable(f"{path} cannot be written: {error.strerror}.") from None
+                raise Unusable(f"{tidy_path(path)} cannot be written: {error.strerror}.") from None
             raise Blocked(path, f"{tidy_path(path)} cannot be written: {error.strerror}.") from None
 
     def sweep(self, path: str) -> None:

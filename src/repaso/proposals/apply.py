@@ -35,14 +35,21 @@ def carry_out(cycle: Cycle, ws: Workspace) -> str:
         # It is closed only once the proposal file tells of it, or a kill would leave that file out of date.
         publish(ws, cycle.week)
     except (OSError, RepasoError) as error:
-        if obstacle := ws.store.obstacle(ws.store.home):
-            return obstacle
-        with suppress(sqlite3.Error):  # The disk that is full may be the database's too.
-            ws.log.hold(cycle, " ".join(str(error).split()))
-        raise cycle.stopped_by(error) from error
+        return wait_or_fail(cycle, error, ws)
     if not holds:
         ws.log.update(cycle, "closed", cycle.status, cycle.problem)
     return ""
+
+
+def wait_or_fail(cycle: Cycle, error: Exception, ws: Workspace) -> str:
+    """Returns why the cycle has to wait, if the home has become busy. Else raises, with the cause kept for `status`."""
+    if obstacle := ws.store.obstacle(ws.store.home):
+        return obstacle
+    with suppress(sqlite3.Error):  # The disk that is full may be the database's too.
+        ws.log.hold(cycle, " ".join(str(error).split()))
+    raise RepasoError(
+        f"{cycle.id} could not be finished: {error}\nNothing is lost; the next run completes it."
+    ) from error
 
 
 def _write_and_commit(cycle: Cycle, ws: Workspace) -> list[str]:

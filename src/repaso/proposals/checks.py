@@ -5,6 +5,7 @@ from collections.abc import Callable
 from pathlib import PurePosixPath
 
 from repaso.backends import LOCAL
+from repaso.files import tidy_path
 from repaso.memory.draft import Draft
 from repaso.memory.header import fields_of
 from repaso.memory.layout import CHRONICLES, THE_AGENTS, Role, is_rule
@@ -144,7 +145,7 @@ def status_is_the_persons(case: Case) -> None:
 
 def repeat_is_only_counted(case: Case) -> None:
     if case.item.kind == "repeat":
-        raise Refusal(f"It is already in {case.item.path}.", known=True)
+        raise Refusal(f"It is already in {tidy_path(case.item.path)}.", known=True)
 
 
 def criterion_has_one_example(case: Case) -> None:

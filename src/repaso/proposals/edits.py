@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 
+from repaso.files import tidy_path
 from repaso.memory import markdown, pointers
 from repaso.memory.draft import Draft
 from repaso.memory.header import body_of, set_fields, split_header
@@ -22,7 +23,7 @@ from repaso.words import all_words, readable, squash
 def _existing(draft: Draft, path: str) -> str:
     text = draft.read(path)
     if text is None:
-        raise Refusal(f"{path} is not there.", Status.STALE)
+        raise Refusal(f"{tidy_path(path)} is not there.", Status.STALE)
     return text
 
 
@@ -37,9 +38,11 @@ def _only_place(text: str, record: Record) -> markdown.Span:
     # A note's description may repeat its words.
     places = [place for place in places if place[0] >= len(split_header(text)[0])] or places
     if not places:
-        raise Refusal(f"The current text is not in {record.path}.", Status.STALE)
+        raise Refusal(f"The current text is not in {tidy_path(record.path)}.", Status.STALE)
     if len(places) > 1:
-        raise Refusal(f"The current text stands {len(places)} times in {record.path}, so the place is unclear.")
+        raise Refusal(
+            f"The current text stands {len(places)} times in {tidy_path(record.path)}, so the place is unclear."
+        )
     return places[0]
 
 
@@ -62,7 +65,7 @@ def _add(draft: Draft, record: Record, ws: Workspace) -> None:
         record.found = not (item.bookkeeping or record.approved) and is_stated(
             ws.store.read(item.path) or "", item.proposed
         )
-        raise Refusal(f"It is already in {item.path}.", known=True)
+        raise Refusal(f"It is already in {tidy_path(item.path)}.", known=True)
     if draft.read(item.path) is None:
         header, addition = split_header(addition)
         draft.write(item.path, _opening(draft, record, header, bool(markdown.title_of(addition)), ws), essential=False)
@@ -95,7 +98,7 @@ def _replace(draft: Draft, record: Record, ws: Workspace) -> None:
     text = _existing(draft, record.path)
     place = _only_place(text, record)
     if squash(record.item.current) in (squash(record.item.proposed), squash(record.text)):
-        raise Refusal(f"It is already in {record.path}.", known=True)
+        raise Refusal(f"It is already in {tidy_path(record.path)}.", known=True)
     draft.write(record.path, markdown.replace(text, place, record.text))
 
 
@@ -122,7 +125,7 @@ def _recover(draft: Draft, record: Record, ws: Workspace) -> None:
     if earlier is None:
         raise Refusal("The private history no longer has that version.", Status.STALE)
     if (text := earlier if now is None else with_lost_lines(earlier, now)) == now:
-        raise Refusal(f"It is already in {record.path}.", known=True)
+        raise Refusal(f"It is already in {tidy_path(record.path)}.", known=True)
     draft.write(record.path, text)
 
 
@@ -136,12 +139,12 @@ def _relocate(draft: Draft, record: Record, ws: Workspace) -> None:
     # Its group may edit it first, and putting other notes away mends its links: neither is a change of the person's.
     on_disk = shown_body(ws.store.read(item.path) or "")
     if record.approved and item.action == "archive" and without_links(on_disk) != without_links(item.current):
-        raise Refusal(f"{item.path} has changed since this was proposed.", Status.STALE)
+        raise Refusal(f"{tidy_path(item.path)} has changed since this was proposed.", Status.STALE)
     if aliases := draft.aliases(item.path):
-        raise Refusal(f"{aliases[0]} is a symlink to it, and would be left dangling.")
+        raise Refusal(f"{tidy_path(aliases[0])} is a symlink to it, and would be left dangling.")
     new = pointers.archive_path(draft, item.path) if item.action == "archive" else item.proposed
     if draft.exists(new):
-        raise Refusal(f"{new} is there already.", Status.STALE)
+        raise Refusal(f"{tidy_path(new)} is there already.", Status.STALE)
     pointers.move_note(draft, item.path, new, ws.settings.memory.working_lines)
     if item.fields and ws.store.layout(new).keeps_counters:
         draft.write(new, set_fields(draft.text(new), item.fields), essential=False)

@@ -7,6 +7,7 @@ import msgspec
 
 from repaso.conversations.archive import is_excluded
 from repaso.conversations.message import Message
+from repaso.files import tidy_path
 from repaso.memory.draft import Draft
 from repaso.memory.layout import KNOWLEDGE, Role
 from repaso.memory.markdown import lines_of
@@ -153,7 +154,7 @@ def _citable(file: str, ws: Workspace, draft: Draft) -> tuple[str, str]:
     except Unusable as error:
         raise Refusal(f"It cites a file that cannot be used. {error}") from None
     if ws.store.role(path) not in CITABLE:
-        raise Refusal(f"It cites {path}, which is not a note, a journal day or part of the profile.")
+        raise Refusal(f"It cites {tidy_path(path)}, which is not a note, a journal day or part of the profile.")
     return path, redact(readable(draft.own_words(path)))
 
 
@@ -161,7 +162,7 @@ def _find_file(cited: Evidence, ws: Workspace, draft: Draft) -> Support:
     path, text = _citable(cited.file, ws, draft)
     span = _span(cited.quote, text)
     if span is None:
-        raise Refusal(f"Its quote is not in {path}: “{clip(cited.quote, 120)}”")
+        raise Refusal(f"Its quote is not in {tidy_path(path)}: “{clip(cited.quote, 120)}”")
     support = Support(Basis.CARRIED, [Source(squash(cited.quote), *span, file=path)])
     behind = records_behind(cited.quote, path, ws)
     for source in (source for record in behind for source in record.sources if source.message):

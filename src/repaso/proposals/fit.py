@@ -4,6 +4,7 @@ import re
 import stat
 from urllib.parse import unquote
 
+from repaso.files import tidy_path
 from repaso.memory.draft import Draft
 from repaso.memory.header import is_readable, split_header
 from repaso.memory.layout import KNOWLEDGE, LISTINGS, PROFILE, Role, marks_itself_profile
@@ -32,7 +33,7 @@ def fit(unit: list[Record], draft: Draft, ws: Workspace) -> Writes | None:
         with draft.all_or_nothing() as start:
             for record in unit:
                 if ws.store.locate(record.path) != record.path:
-                    raise Refusal(f"{record.path} now leads somewhere else.", Status.STALE)
+                    raise Refusal(f"{tidy_path(record.path)} now leads somewhere else.", Status.STALE)
                 mark = len(draft.steps)
                 edit(draft, record, ws)
                 writes.append((record, draft.steps[mark:]))
@@ -46,7 +47,7 @@ def fit(unit: list[Record], draft: Draft, ws: Workspace) -> Writes | None:
             located = {record.path for record in unit}
             for step in steps:
                 if step.path not in located and ws.store.locate(step.path) != step.path:
-                    raise Refusal(f"{step.path} leads somewhere else, through a symlink.")
+                    raise Refusal(f"{tidy_path(step.path)} leads somewhere else, through a symlink.")
                 _check_result(step, draft, ws)
                 if step.path not in moved:
                     _check_links(step, draft)
@@ -67,35 +68,36 @@ def refuse(unit: list[Record], culprit: Record, refusal: Refusal) -> None:
             record.settle(refusal.status, str(refusal))
             record.known = refusal.known
         elif record.alive:
-            record.settle(refusal.status, f"It goes with a change to {culprit.path} that did not pass: {refusal}")
+            failed = tidy_path(culprit.path)
+            record.settle(refusal.status, f"It goes with a change to {failed} that did not pass: {refusal}")
 
 
 def _check_result(step: Step, draft: Draft, ws: Workspace) -> None:
     if ws.store.role(step.path) in (Role.THEIRS, Role.OTHER):
-        raise Refusal(f"A symlink would have it change {step.path}, which is not repaso's to write.")
+        raise Refusal(f"A symlink would have it change {tidy_path(step.path)}, which is not repaso's to write.")
     if step.before is not None and step.mode and not step.mode & stat.S_IWUSR:
-        raise Refusal(f"{step.path} is read-only.")
+        raise Refusal(f"{tidy_path(step.path)} is read-only.")
     if step.before and step.after:
         # Its frontmatter, its marks and its lines would all go unseen.
         if "\r" in step.before and len(re.findall(r"\r(?!\n)", step.before)) > max(step.before.count("\n"), 1):
-            raise Refusal(f"The lines of {step.path} end in CR alone. Save it again with LF or CRLF.")
+            raise Refusal(f"The lines of {tidy_path(step.path)} end in CR alone. Save it again with LF or CRLF.")
         if objection := ws.store.layout(step.path).objection(step.path, step.before, step.after):
             raise Refusal(objection)
         if ws.store.layout(step.path).is_shared and generated_parts(step.before) != generated_parts(step.after):
-            raise Refusal(f"Another program generates that part of {step.path}, and would write over it.")
+            raise Refusal(f"Another program generates that part of {tidy_path(step.path)}, and would write over it.")
         if is_readable(step.before) and split_header(step.after)[0] and not is_readable(step.after):
-            raise Refusal(f"It would break the frontmatter of {step.path}.")
+            raise Refusal(f"It would break the frontmatter of {tidy_path(step.path)}.")
     for name in (step.path, *draft.aliases(step.path)):
         layout = ws.store.layout(name)
         (old_lines, old_size), (lines, size) = (layout.overflow(name, text or "") for text in (step.before, step.after))
         if lines > old_lines or size > old_size:
-            raise Refusal(f"{name} would grow past what agents load of it at their start. Shorten it.")
+            raise Refusal(f"{tidy_path(name)} would grow past what agents load of it at their start. Shorten it.")
 
 
 def _check_links(step: Step, draft: Draft) -> None:
     for link in new_links(step.path, step.before or "", step.after or ""):
         if draft.dangles(link):
-            raise Refusal(f"It would leave a link to {link.target}, which is not there.")
+            raise Refusal(f"It would leave a link to {tidy_path(link.target)}, which is not there.")
 
 
 def _needs_the_person(unit: list[Record], steps: list[Step], draft: Draft, ws: Workspace) -> str:
@@ -111,17 +113,17 @@ def _needs_the_person(unit: list[Record], steps: list[Step], draft: Draft, ws: W
                     if over
                     else PROFILE_CHANGE
                 )
-            return f"It changes {step.path}, which counts as part of your profile."
+            return f"It changes {tidy_path(step.path)}, which counts as part of your profile."
     for record in unit:
         if record.role is Role.DAY and record.item.action != "add" and not record.item.bookkeeping:
             return "It rewrites the journal."
         if record.role is Role.REWRITTEN and draft.is_profile(record.path):
-            return f"It changes {record.path}, which counts as part of your profile."
+            return f"It changes {tidy_path(record.path)}, which counts as part of your profile."
         for step in (step for step in steps if step.path == record.path):
             if about := _describes_profile(record, step, draft):
                 return f"It changes what the index says of {about}, which counts as part of your profile."
         if record.item.action in ("archive", "move") and (naming := _named_in(record.path, draft)):
-            return f"{naming} names it in plain text, which repaso does not mend."
+            return f"{tidy_path(naming)} names it in plain text, which repaso does not mend."
     return ""
 
 
@@ -138,7 +140,7 @@ def _describes_profile(record: Record, step: Step, draft: Draft) -> str:
         return ""
     before, after = (pointer_lines(step.path, text or "") for text in (step.before, step.after))
     changed = (path for path, line in before.items() if line.strip() != after.get(path, "").strip())
-    return next(filter(draft.is_profile, changed), "")
+    return next(map(tidy_path, filter(draft.is_profile, changed)), "")
 
 
 def _named_in(path: str, draft: Draft) -> str:

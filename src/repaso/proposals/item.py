@@ -1,7 +1,7 @@
 """One proposed change, and the record of what became of it."""
 
 from enum import StrEnum
-from pathlib import Path, PurePosixPath
+from pathlib import PurePosixPath
 from typing import Literal
 
 import msgspec
@@ -130,6 +130,11 @@ class Record(Struct, omit_defaults=True):
         return self.status in (Status.DEFERRED, Status.QUEUED)
 
     @property
+    def waits_already(self) -> bool:
+        """Rejected only because the queue has the same change. Told by the verdict, which the log keeps per cycle."""
+        return self.verdict.startswith("The same change is already waiting")
+
+    @property
     def said(self) -> str:
         """The time of the latest message behind it."""
         return max((source.time for source in self.sources), default="")
@@ -152,7 +157,7 @@ class Record(Struct, omit_defaults=True):
         return bool(cited) and all(source.file and not day_of(source.file) for source in cited)
 
     def settle(self, status: Status, verdict: str = "") -> None:
-        self.status, self.verdict = status, verdict.replace(f" {Path.home()}/", " ~/")
+        self.status, self.verdict = status, verdict
 
     def amend(self, **changes: object) -> None:
         self.item = msgspec.structs.replace(self.item, **changes)

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from typing import Literal
 
 from repaso.clock import Clock, week_of
-from repaso.errors import RepasoError
 from repaso.state.database import Database, keep_fact, recall_fact
 
 Phase = Literal["asking", "applying", "closed"]
@@ -24,9 +23,6 @@ class Cycle:
     backend: str
     input: str
     problem: str
-
-    def stopped_by(self, error: Exception) -> RepasoError:
-        return RepasoError(f"{self.id} could not be finished: {error}\nNothing is lost; the next run completes it.")
 
 
 class Log:

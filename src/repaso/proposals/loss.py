@@ -5,6 +5,7 @@ from collections import defaultdict
 from datetime import timedelta
 
 from repaso.clock import stamp
+from repaso.files import tidy_path
 from repaso.memory.draft import Draft
 from repaso.memory.header import body_of
 from repaso.memory.labels import without_labels
@@ -15,7 +16,7 @@ from repaso.memory.patches import REWORDED_SHARE
 from repaso.memory.pointers import pointer_lines
 from repaso.proposals.item import Record
 from repaso.proposals.workspace import Workspace
-from repaso.words import all_words, clip, count, covered, is_negated
+from repaso.words import clip, count, covered, is_negated
 
 WINDOW = timedelta(days=30)
 FILE_SHARE, FILE_LINES = 1 / 4, 10
@@ -97,9 +98,9 @@ def _lost_lines(record: Record, records: list[Record], after: Draft) -> list[str
 
 def _is_opposite(line: str, other: str) -> bool:
     """The same words with a "never" are no copy. In a longer text, the "never" may belong to another clause."""
-    clauses = [clause for clause in re.split(r"[.,;:] |\n", other) if covered(line, clause) >= REWORDED_SHARE]
-    differs = all(is_negated(line) != is_negated(clause) for clause in clauses or [other])
-    return differs and all_words(line) != all_words(without_labels(other))
+    clauses = re.split(r"[.,;:] |\n", without_labels(other))
+    its_own = [clause for clause in clauses if covered(line, clause) >= REWORDED_SHARE or covered(clause, line) == 1]
+    return is_negated(line) != is_negated(" ".join(its_own) or other)
 
 
 def _recently_applied(ws: Workspace) -> list[Record]:
@@ -122,7 +123,7 @@ def _drains(takers: list[Record], recent: list[Record]) -> list[tuple[Record, st
         share = sum(record.lost for record in now + earlier) / max(size, 1)
         if lines >= FILE_LINES and share > FILE_SHARE:
             when = "With the last 30 days' changes, this" if earlier else "This cycle"
-            held += [(record, f"{when} would take away {min(share, 1):.0%} of {path}.") for record in now]
+            held += [(record, f"{when} would take away {min(share, 1):.0%} of {tidy_path(path)}.") for record in now]
     return held
 
 

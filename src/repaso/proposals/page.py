@@ -58,7 +58,7 @@ def render(week: Week, clock: Clock) -> str:
     observed = [record for record in applied if record.item.kind == "observation"]
     minor = {record.id for record in (*chores, *journal, *stories, *summaries, *observed)}
     changes = [record for record in applied if record.id not in minor]
-    rejected = [record for record in refused if not record.known]
+    rejected = [record for record in refused if not (record.known or record.waits_already)]
     waiting = [_with_boxes(unit, week.ticks, clock) for unit in units(week.queue)]
     monday = date.fromisoformat(f"{week.name}-1")
     told = _entries(stories + summaries[-1:], clock, quoted=False)
@@ -89,13 +89,9 @@ def render(week: Week, clock: Clock) -> str:
             ],
         ),
         *_section(t("Undone"), [describe(record, clock) for record in having(Status.UNDONE)]),
-        *_section(
-            t("Rejected"),
-            [
-                *(describe(record, clock) for record in rejected),
-                *_section(t("Known already"), [_entries([r for r in refused if r.known], clock)], level=3),
-            ],
-        ),
+        *_section(t("Rejected"), [describe(record, clock) for record in rejected]),
+        *_section(t("Known already"), [_entries([r for r in refused if r.known], clock)]),
+        *_section(t("Came up again while waiting"), [_entries([r for r in refused if r.waits_already], clock)]),
         t("The week before: [{week}]({week}.md)", week=week.earlier) * bool(week.earlier),
     ]
     return "\n\n".join(filter(None, parts)) + "\n"

@@ -9,6 +9,7 @@ from functools import cache, cached_property, partial
 from itertools import permutations
 
 from repaso.clock import stamp
+from repaso.files import tidy_path
 from repaso.memory.draft import Draft
 from repaso.memory.layout import KNOWLEDGE, Role
 from repaso.memory.links import without_links
@@ -103,7 +104,7 @@ class Precedent:
         """A model reads again what the rules backend has read."""
         for entry in self._ws.ledger.citing(source.key for source in record.sources):
             if entry.path == record.path and entry.status is Status.APPLIED and same_change(record, entry):
-                raise Refusal(f"It is already in {record.path}.", known=True)
+                raise Refusal(f"It is already in {tidy_path(record.path)}.", known=True)
 
     def _is_not_outdated(self, record: Record) -> None:
         if record.role not in KNOWLEDGE or record.item.kind == "story":

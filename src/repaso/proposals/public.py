@@ -3,6 +3,7 @@
 import re
 from pathlib import PurePosixPath
 
+from repaso.files import tidy_path
 from repaso.memory.draft import Draft
 from repaso.memory.header import fields_of
 from repaso.memory.layout import USER, Role
@@ -21,7 +22,7 @@ def why_not_public(item: Item, support: Support, ws: Workspace, draft: Draft) ->
     owner = ws.project_of(item.path)
     for path in (source.file for source in support.sources if source.file and item.proposed):
         if draft.is_profile(path) or ws.store.role(path) is Role.THEIRS:
-            return f"It comes from {path}, which is about you, and a project's files are public."
+            return f"It comes from {tidy_path(path)}, which is about you, and a project's files are public."
         if (other := str(fields_of(draft.text(path)).get("project") or owner)).lower() != owner:
             return f"It would put words said in the project {other} in the files of {owner}."
     speakers = [message.name for message in support.messages if message.speaker == "human" and message.name]

@@ -4,6 +4,7 @@ import posixpath
 import re
 from pathlib import Path
 
+from repaso.files import tidy_path
 from repaso.memory.draft import Draft
 from repaso.memory.layout import Role
 from repaso.memory.wiki.decision import read_decision, unnumbered
@@ -56,7 +57,7 @@ def add_record(draft: Draft, record: Record, ws: Workspace) -> None:
     for other in others:
         is_namesake = all_words(unnumbered(heading_of(draft.text(other)))) == all_words(decision.title)
         if is_namesake and covered(decision.decision, draft.text(other)) > 0.8 and other not in record.item.related:
-            raise Refusal(f"It is already in {other}.", known=True)
+            raise Refusal(f"It is already in {tidy_path(other)}.", known=True)
     latest = next((path for path in reversed(others) if heading_of(draft.text(path))), "")
     sample = re.sub(r"\r(?!\n)", "\n", draft.text(latest)) if latest else default_sample(decision)
     style = Style(sample, posixpath.basename(latest))

@@ -2,6 +2,7 @@
 
 import re
 
+from repaso.files import tidy_path
 from repaso.memory import markdown, pointers
 from repaso.memory.draft import Draft
 from repaso.memory.header import body_of
@@ -35,7 +36,7 @@ def reverse(records: list[Record], asked: str, draft: Draft, ws: Workspace) -> W
 def _take_back(step: Step, record: Record, steps: list[Step], draft: Draft, ws: Workspace) -> bool:
     """Whether the file was just as the step left it."""
     if ws.store.locate(step.path) != step.path:
-        raise Refusal(f"{step.path} now leads somewhere else.", Status.STALE)
+        raise Refusal(f"{tidy_path(step.path)} now leads somewhere else.", Status.STALE)
     now = draft.read(step.path)
     if now == step.after:
         if step.before is None:
@@ -53,7 +54,7 @@ def _take_back(step: Step, record: Record, steps: list[Step], draft: Draft, ws: 
     elif step.before is not None and restored is not None:
         draft.write(step.path, restored)
     elif not (record.item.bookkeeping and (record.item.action in ("stamp", "arrange") or record.item.kind == "map")):
-        raise Refusal(f"{step.path} has been edited in the same place since.", Status.STALE)
+        raise Refusal(f"{tidy_path(step.path)} has been edited in the same place since.", Status.STALE)
     return False
 
 

@@ -1,5 +1,6 @@
 """Makes a group's recorded writes, or takes them back. Whatever stops it, no text is left standing nowhere."""
 
+from repaso.files import tidy_path
 from repaso.memory.patches import already_made, carry_over
 from repaso.memory.steps import Step
 from repaso.memory.store import Changed, OutOfReach, Store, Unusable
@@ -19,7 +20,7 @@ class Writer:
         """Raises Changed if someone else has changed one of the files: their edit wins."""
         for position, step in enumerate(self._steps, 1):
             if self._store.is_known(step.path) and self._store.locate(step.path) != step.path:
-                raise Unusable(f"{step.path} now leads somewhere else.")
+                raise Unusable(f"{tidy_path(step.path)} now leads somewhere else.")
             if (now := self._store.read(step.path)) == step.before:
                 self._store.write(step.path, step.after, step.mode, over=now)
             elif not (self._interrupted and _was_made(step, now)):

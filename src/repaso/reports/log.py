@@ -47,9 +47,7 @@ def tally(records: list[Record]) -> str:
 
 def shown_status(record: Record) -> str:
     """To call it rejected would mislead, where memory or the queue has the change already."""
-    if record.verdict.startswith("The same change is already waiting"):
-        return "twin"
-    return "known" if record.known else str(record.status)
+    return "waiting" if record.waits_already else "known" if record.known else str(record.status)
 
 
 def _heap(record: Record) -> str:
@@ -73,7 +71,7 @@ def _counted(heap: str, number: int) -> str:
         "stale": tn("1 stale", "{n} stale", number),
         "undone": tn("1 undone", "{n} undone", number),
         "known": tn("1 known already", "{n} known already", number),
-        "twin": tn("{n} waiting already", "{n} waiting already", number),
+        "waiting": tn("{n} waiting already", "{n} waiting already", number),
         "received": tn("{n} file received", "{n} files received", number),
         "archived": tn("1 archived", "{n} archived", number),
         "chores": tn("{n} chore", "{n} chores", number),

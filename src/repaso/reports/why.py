@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from repaso.errors import UsageError
+from repaso.files import tidy_path
 from repaso.memory.links import without_links
 from repaso.memory.markdown import lines_of, statements, without_bullet
 from repaso.memory.pointers import pointer_lines
@@ -57,7 +58,7 @@ def _read(ws: Workspace, given: str) -> tuple[str, list[str]]:
         path = ws.store.locate(str(here) if is_in_a_store and here.exists() else given)
         text = ws.store.read(path)
     except Unusable as error:
-        raise UsageError(str(error) if str(error).startswith(given) else f"{given}: {error}") from None
+        raise UsageError(str(error) if str(error).startswith(tidy_path(given)) else f"{given}: {error}") from None
     if text is None:
         raise UsageError(f"There is no {path} in the memory home. Name a file there, such as MEMORY.md.")
     return path, lines_of(text)

@@ -5,6 +5,7 @@ import structlog
 from repaso.files import tidy_path
 from repaso.forgetting import ageing
 from repaso.forgetting.purge import Purged
+from repaso.places import SET_ASIDE
 from repaso.runner.session import Session
 from repaso.state.forgotten import Forgotten, keep_forgotten
 from repaso.words import count
@@ -24,7 +25,7 @@ def forget_as_told(session: Session) -> None:
     edits = forget(session, Forgotten()).edits
     changed = f", which changed {count(len(edits), 'file')}" * bool(edits)
     session.ws.warn(f"A text that you had forgotten on another machine is forgotten here too{changed}.")
-    if (aside := session.ws.settings.paths.state / "set-aside").exists():
+    if (aside := session.ws.settings.paths.state / SET_ASIDE).exists():
         session.ws.warn(f"It may remain in {tidy_path(aside)}. Delete that if you can do without it.")
 
 

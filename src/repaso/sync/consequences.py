@@ -2,6 +2,7 @@
 
 import re
 
+from repaso.files import tidy_path
 from repaso.memory.draft import Draft
 from repaso.memory.labels import journal_line
 from repaso.memory.layout import Role, day_of
@@ -44,7 +45,7 @@ def draw_consequences(cycle: Cycle, move: Move, graph: Graph, ws: Workspace) -> 
             and not record.item.group
             and is_stated(arrived.get(record.path, ""), record.item.proposed)
         ):
-            record.settle(Status.STALE, f"It is already in {record.path}.")
+            record.settle(Status.STALE, f"It is already in {tidy_path(record.path)}.")
             record.known = True
             ws.ledger.save(cycle.id, record)
     for step in steps:

@@ -6,12 +6,14 @@ from dataclasses import replace
 import msgspec
 
 from repaso.errors import RepasoError
+from repaso.files import tidy_path
 from repaso.memory.git_process import GitFailed
 from repaso.memory.layout import Role
 from repaso.memory.patches import already_made
 from repaso.memory.repository import GitRepository
 from repaso.memory.steps import Step
 from repaso.memory.store import Unusable
+from repaso.proposals.apply import wait_or_fail
 from repaso.proposals.item import Record, Status
 from repaso.proposals.log import Cycle
 from repaso.proposals.weekly_file import publish
@@ -38,10 +40,9 @@ def land(cycle: Cycle, ws: Workspace) -> str:
         if graph and graph.head() == move.old:
             _advance(move, graph, ws)
     except (OSError, RepasoError) as error:
-        if obstacle := ws.store.obstacle(ws.store.home):
-            return obstacle
-        raise cycle.stopped_by(error) from error
+        return wait_or_fail(cycle, error, ws)
     with transaction(ws.db):
+        ws.log.hold(cycle, "")
         if graph:
             draw_consequences(cycle, move, graph, ws)
         if not ws.db.execute("SELECT 1 FROM events WHERE cycle = ?", (cycle.id,)).fetchone():
@@ -57,20 +58,25 @@ def _write(record: Record, move: Move, cycle: Cycle, ws: Workspace) -> None:
     ws.store.sweep(step.path)
     try:
         if not is_itself(step.path, ws):
-            raise Unusable(f"{step.path} now leads somewhere else.")
+            raise Unusable(f"{tidy_path(step.path)} now leads somewhere else.")
         now = ws.store.read(step.path)
     except Unusable as error:
         move.hidden.append(step.path)
         record.settle(Status.STALE, str(error))
         ws.history.forget(cycle.id, record.id)
     else:
-        if now != step.after and not (
-            now and step.after and now != step.before and already_made(step.before or "", step.after, now)
-        ):
+        if not _is_made(step, now):
             step = step if now == step.before else _around_an_edit(step, now, record, cycle, ws)
             ws.store.write(step.path, step.after, step.mode, over=now)
         record.settle(Status.APPLIED)
     ws.ledger.save(cycle.id, record)
+
+
+def _is_made(step: Step, now: str | None) -> bool:
+    """By a run that was killed, and perhaps edited since."""
+    if now and step.after and now not in (step.before, step.after):
+        return already_made(step.before or "", step.after, now)
+    return now == step.after
 
 
 def _around_an_edit(step: Step, now: str | None, record: Record, cycle: Cycle, ws: Workspace) -> Step:

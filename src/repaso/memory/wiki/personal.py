@@ -101,7 +101,7 @@ def _findings(text: str, people: Collection[str]) -> Iterator[tuple[Kind, str]]:
     plain, prose = fold(text), _CODE.sub(_remarks, text)
     yield from ((Kind.EMAIL, found) for found in _EMAIL.findall(plain))
     yield from ((Kind.ADDRESS, found) for found in _IP.findall(plain) if _is_private(found))
-    yield from ((Kind.HOME, found) for found in _HOME.findall(_ROUTE.sub(" ", plain)))
+    yield from ((Kind.HOME, found) for found in _HOME.findall(_without_routes(text, people)))
     if len(home := str(Path.home())) > 1 and re.search(rf"(?<![\w.]){re.escape(home)}\b", text):
         yield Kind.HOME, home
     yield from ((Kind.PHONE, found) for found in _PHONE.findall(plain))
@@ -110,6 +110,15 @@ def _findings(text: str, people: Collection[str]) -> Iterator[tuple[Kind, str]]:
     yield from ((Kind.MONEY, found.rstrip(".,")) for found in amounts)
     yield from ((Kind.MATTER, found) for found in _MATTER.findall(fold(prose)))
     yield from ((Kind.NAME, name) for name in names_in(prose, people))
+
+
+def _without_routes(text: str, people: Collection[str]) -> str:
+    """Folded. A Mac's homes are under /Users, so /users/… is a web route unless it names someone who is known."""
+    logins = {fold(Path.home().name), *fold(" ".join(people)).split()}
+    rest = re.sub(
+        r"(?<![\w.:-])/users/(\w+(?:[.-]\w+)*)", lambda path: path[0] if fold(path[1]) in logins else " ", text
+    )
+    return _ROUTE.sub(" ", fold(rest))
 
 
 def _remarks(code: re.Match[str]) -> str:

@@ -6,12 +6,10 @@ from collections.abc import Iterable
 from datetime import datetime
 from pathlib import Path
 
-from repaso.places import DAMAGE_MARK
+from repaso.places import DAMAGE_MARK, SET_ASIDE
 from repaso.search.storage import drop_index
 from repaso.state.damage import NAME
 from repaso.state.database import make_private
-
-FOLDER = "set-aside"
 
 
 class Aside:
@@ -21,9 +19,9 @@ class Aside:
 
     def put(self, path: Path, name: str) -> None:
         if not self.folder:
-            make_private(self._state / FOLDER)
+            make_private(self._state / SET_ASIDE)
             day = f"{datetime.now().astimezone():%Y-%m-%d}-"
-            self.folder = Path(tempfile.mkdtemp(prefix=day, dir=self._state / FOLDER))
+            self.folder = Path(tempfile.mkdtemp(prefix=day, dir=self._state / SET_ASIDE))
         (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.move(path, self.folder / name)
 
