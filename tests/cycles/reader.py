@@ -85,9 +85,13 @@ class Reader:
         def sentences(entries):
             return [{"entries": [entry["entry"]], "text": entry["text"]} for entry in entries]
 
-        weightiest = sorted(shown["entries"], key=lambda entry: -entry["salience"])[:2]
+        told = []
+        for story in shown["so_far"]:
+            its = [entry for entry in shown["entries"] if entry["story_of"] == story]
+            weightiest = sorted(its, key=lambda entry: -entry["salience"])[:2]
+            told += [*sentences(weightiest), {"entries": [its[0]["entry"]], "text": INVENTION}]
         return {
-            "story": [*sentences(weightiest), {"entries": [1], "text": INVENTION}],
+            "story": told,
             "done": sentences(entry for entry in shown["entries"] if entry["text"].startswith("Renewed")),
             "stuck": sentences(entry for entry in shown["entries"] if entry["kind"] == "thread"),
         }

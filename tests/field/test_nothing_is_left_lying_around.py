@@ -17,7 +17,7 @@ def test_nothing_is_left_in_folders_that_were_only_talked_about(world, model, re
     world.now, model.on["reflect"] = datetime.now(UTC), entry_for_each
     model.on["daily"] = lambda shown: {
         "items": [
-            add(f"{folders[0].parent}/{shown['project']}/{name}", entry["text"], *entry["evidence"])
+            add(f"{folders[0].parent}/{entry['project']}/{name}", entry["text"], *entry["evidence"])
             for entry in shown["entries"]
             for name in ("CLAUDE.md", ".git/CLAUDE.md")
         ]
