@@ -2,6 +2,7 @@
 
 import json
 
+from repaso.backends import traits_of
 from repaso.cli import main
 from repaso.models.backend import Answer
 from repaso.models.rules import Rules
@@ -11,7 +12,7 @@ NOTHING = {"settle": {"overtaken": []}, "story": {"story": []}}
 
 
 class Model(Rules):
-    name, judges = "scripted", True
+    name, traits = "scripted", traits_of("scripted")
 
     def answer(self, request):
         if request.task in ("reflect", "daily"):

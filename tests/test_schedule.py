@@ -2,7 +2,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from repaso.backends import BACKENDS, CLIENTS
+from repaso.backends import BACKENDS
 from repaso.errors import UsageError
 from repaso.models.backends import make_backend
 from repaso.schedule import (
@@ -142,7 +142,7 @@ def test_a_length_that_cannot_be_read_is_refused(db, length):
         pause(db, at("2026-12-25T12:00Z"), length)
 
 
-def test_the_subscriptions_are_those_that_the_backends_say():
+def test_each_backend_goes_by_its_line_in_the_table():
     backends = [make_backend(Settings(model={"backend": name})) for name in BACKENDS]
     assert [backend.name for backend in backends] == list(BACKENDS)
-    assert {backend.name for backend in backends if backend.subscription} == set(CLIENTS)
+    assert [backend.traits for backend in backends] == list(BACKENDS.values())

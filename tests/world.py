@@ -10,6 +10,7 @@ from pathlib import Path
 from snapshots import Snapshot
 
 from repaso import runner
+from repaso.backends import traits_of
 from repaso.clock import Clock
 from repaso.conversations.ingest import ingest
 from repaso.logs import configure_logging
@@ -32,7 +33,7 @@ NOTHING = {
 class Model:
     """`model.on[task]` is a reply, or a function from the material to one. Otherwise it finds nothing wrong or new."""
 
-    name, paid, subscription, judges = "scripted", False, False, True
+    name, traits = "scripted", traits_of("scripted")
 
     def __init__(self):
         self.requests = []

@@ -9,6 +9,7 @@ import pytest
 from anthropic_server import fails, hangs, says
 from models.examples import EXPECTED, GOOD, SECRET, TODAY, Notes, ask, ask_many, request
 
+from repaso.backends import traits_of
 from repaso.models.backend import Answer
 from repaso.models.budget import spent_on
 from repaso.models.calls import AT_ONCE
@@ -16,7 +17,7 @@ from repaso.models.saved import FAILURES_KEPT
 
 
 class Scripted:
-    name, paid, subscription, judges = "scripted", False, False, True
+    name, traits = "scripted", traits_of("scripted")
 
     def __init__(self, write):
         self.answer = lambda request: Answer(write(json.loads(request.material)["words"]))

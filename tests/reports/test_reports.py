@@ -93,7 +93,8 @@ def test_stats_count_a_repeat_but_not_a_second_reading(world):
 def test_stats_sum_the_money_spent(world, model):
     world.now = datetime.now(UTC)
     world.settings = {"model": {"cheap": "small"}, "budget": {"prices": {"small": (1, 10)}}}
-    model.paid, model.answer = True, lambda request: Answer('{"entries": []}', Usage(10_000, 1_000))
+    model.traits = model.traits._replace(costs="dollars")
+    model.answer = lambda request: Answer('{"entries": []}', Usage(10_000, 1_000))
     for _ in range(2):
         world.say("Run the tests.")
         world.run("reflect")

@@ -43,7 +43,7 @@ def run(
         ws.warnings += ingested.warnings
         if not as_json and (hint := where_to_find_conversations(ws.db)):
             ws.warn(hint)
-        if not (dry_run or scheduled) and ws.settings.model.backend != "rules":
+        if not (dry_run or scheduled) and ws.settings.traits.judges:
             _offer_the_past(ws, kind, first_day, ask=not yes and sys.stdin.isatty())
         with reported(ws, as_json, dry_run, verbose) as session:
             session.outcome.ingested = ingested
@@ -51,7 +51,7 @@ def run(
             if not dry_run:
                 session.announce("search index")
                 Finder(ws.db, ws.settings, ws.clock).refresh()
-            if not as_json and session.outcome.cycles and not session.client.backend.judges:
+            if not as_json and session.outcome.cycles and not session.client.backend.traits.judges:
                 ws.warn("No model is set up, so only explicit statements such as “remember that …” were taken.")
 
 
@@ -64,7 +64,8 @@ def _offer_the_past(ws: "Workspace", kind: str, since: date | None, ask: bool) -
     from repaso.models.backends import make_backend
 
     # Replies are on their way, so it has been shown before.
-    shown = ws.settings.model.backend == "handoff" and ws.log.select("phase = 'asking' AND backend = 'handoff'")
+    asking = ws.log.select("phase = 'asking' AND backend = ?", [ws.settings.model.backend])
+    shown = ws.settings.traits.hands_off and asking
     if shown or not (since or read_by_rules_alone(ws)):
         return
     with working("Working out the cost"):

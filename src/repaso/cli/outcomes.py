@@ -55,9 +55,11 @@ def cost(estimate: Estimate) -> str:
 
 def daily_limit(backend: Backend, settings: Settings) -> str:
     """Empty where asking costs neither money nor a plan's allowance."""
-    if backend.subscription:
+    if backend.traits.costs == "plan":
         return t("At most {tokens} tokens of your plan are used in a day.", tokens=figure(settings.budget.daily_tokens))
-    return t("At most ${dollars} is spent in a day.", dollars=f"{settings.budget.daily_dollars:,.2f}") * backend.paid
+    if backend.traits.costs == "dollars":
+        return t("At most ${dollars} is spent in a day.", dollars=f"{settings.budget.daily_dollars:,.2f}")
+    return ""
 
 
 def _show_requests(outcome: Outcome, verbose: bool) -> None:

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from repaso.backends import NOTHING_TO_CALL
+from repaso.backends import traits_of
 from repaso.cli.common import AsJson, workspace
 from repaso.cli.terminal import complain, field, note, print_json, say, working
 from repaso.errors import UsageError
@@ -31,7 +31,7 @@ def install(as_json: AsJson = False) -> None:
         say(t("Installed {path}", path=tidy_path(installed.file)))
         if installed.problem:
             complain(t("It does not work yet. {problem}", problem=installed.problem))
-        elif (backend := settings.model.backend) in NOTHING_TO_CALL:
+        elif not traits_of(backend := settings.model.backend).calls_a_model:
             say((t("The service is running. The {backend} backend has no model to call.", backend=backend), "green"))
         else:
             say((t("The service is running, and {backend} answered from inside it.", backend=backend), "green"))
@@ -78,7 +78,7 @@ def status(as_json: AsJson = False) -> None:
         field("Service", (f"running under {state.manager}", "green") if state.running else "not running", indent=0)
         field("File", tidy_path(state.file), indent=0)
         if probe:
-            answered = "had no model to call" if probe.backend in NOTHING_TO_CALL else "answered"
+            answered = "answered" if traits_of(probe.backend).calls_a_model else "had no model to call"
             field("Backend", f"{probe.backend} {'failed' if probe.problem else answered} on {when}", indent=0)
         if state.manager:
             field("Log", service.MANAGERS[state.manager].log_command, indent=0)

@@ -4,7 +4,6 @@ from datetime import datetime, timedelta
 
 import structlog
 
-from repaso.backends import CLIENTS
 from repaso.clock import stamp
 from repaso.daemon import watch
 from repaso.schedule import giving_way_since, keep_giving_way
@@ -23,7 +22,7 @@ class Courtesy:
 
     def gives_way(self, now: datetime) -> bool:
         """To be asked when a run is called for."""
-        if self._settings.model.backend not in CLIENTS:
+        if not self._settings.traits.client:
             return False
         # The folders are walked again only once the last change that was seen has grown old.
         if not self._is_recent(now):

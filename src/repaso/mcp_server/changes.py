@@ -44,7 +44,7 @@ def propose(
     ingest(ws.db, ws.settings)
     item = Item(action, path, current, proposed, section, reason=reason, evidence=(_evidence(ws, words),))
     with runner.open_session(ws) as session:
-        if not (session.client.backend.judges or _is_word_for_word(item, ws)):
+        if not (session.client.backend.traits.judges or _is_word_for_word(item, ws)):
             item = structs.replace(item, question="An agent worded it, and there is no model to check that.")
         runner.apply(session, [item])
     outcome = session.outcome

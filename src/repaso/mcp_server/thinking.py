@@ -15,7 +15,7 @@ from repaso.files import write_atomically
 from repaso.mcp_server.changes import told
 from repaso.mcp_server.paging import page_of
 from repaso.models.backend import Awaited
-from repaso.models.handoff import Handoff, read_request, unanswered
+from repaso.models.handoff import read_request, unanswered
 from repaso.models.replies import InvalidReply, redact_reply
 from repaso.proposals.workspace import Workspace
 from repaso.runner.actions import resume_proposals
@@ -76,9 +76,9 @@ def _tail(fault: str) -> str:
 
 
 def _waiting(ws: Workspace) -> dict[str, Awaited]:
-    if (backend := ws.settings.model.backend) != Handoff.name:
+    if not ws.settings.traits.hands_off:
         raise ToolError(
-            f"Nothing is handed off: the backend is {backend}. "
+            f"Nothing is handed off: the backend is {ws.settings.model.backend}. "
             'The person can choose this with backend = "handoff" under [model] in the settings.'
         )
     return unanswered(ws.settings.paths.state)

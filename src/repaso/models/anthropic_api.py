@@ -8,6 +8,7 @@ import time
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from repaso.backends import BACKENDS
 from repaso.files import tidy_path
 from repaso.language import t
 from repaso.models.backend import Answer, Offer, Request, Unavailable, Usage, quotable
@@ -39,9 +40,7 @@ _STOPS = {
 
 class AnthropicApi:
     name = "anthropic"
-    paid = True
-    subscription = False
-    judges = True
+    traits = BACKENDS[name]
 
     def __init__(self, settings: ModelSettings) -> None:
         self._settings = settings

@@ -7,6 +7,7 @@ from typing import Any, Literal, Protocol
 
 import msgspec
 
+from repaso.backends import Traits
 from repaso.redaction import redact
 from repaso.words import clip, squash, visible
 
@@ -91,9 +92,7 @@ class Offer:
 
 class Backend(Protocol):
     name: str
-    paid: bool  # calls are held to the daily budget
-    subscription: bool  # paid for by the person's plan: calls count in tokens, and cost no dollars
-    judges: bool  # there is a model behind it
+    traits: Traits
 
     def problem(self) -> str:
         """What would keep it from answering, with the fix, or "". Quick and free: no model is called."""

@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from datetime import date
 from typing import TYPE_CHECKING
 
-from repaso.backends import NAMING_A_MODEL
 from repaso.clock import Clock
 from repaso.models.backend import Backend, Request, Usage
 from repaso.models.prices import dollars, worst_usage
@@ -43,10 +42,10 @@ class Budget:
 
     def reserve(self, request: Request, cycle: str) -> int:
         """Record a call that is about to be sent and return its id, or raise `OverBudget`."""
-        worst = worst_usage(self.settings, request) if self.backend.paid else Usage()
+        worst = worst_usage(self.settings, request) if self.backend.traits.is_budgeted else Usage()
         cost = self.cost(request, worst)
         with transaction(self.db):
-            if self.backend.paid:
+            if self.backend.traits.is_budgeted:
                 self._check(Spent(worst.tokens, cost))
             (call,) = self.db.execute(
                 "INSERT INTO calls (cycle, task, time, day, backend, model, paid, characters,"
@@ -58,7 +57,7 @@ class Budget:
                     self.clock.today().isoformat(),
                     self.backend.name,
                     self._model(request),
-                    self.backend.paid,
+                    self.backend.traits.is_budgeted,
                     request.size,
                     worst.input_tokens,
                     worst.output_tokens,
@@ -77,17 +76,17 @@ class Budget:
         self.db.execute("DELETE FROM calls WHERE id = ?", (call,))
 
     def cost(self, request: Request, usage: Usage) -> float:
-        billed = self.backend.paid and not self.backend.subscription
+        billed = self.backend.traits.costs == "dollars"
         return dollars(self.settings, self._model(request), usage) if billed else 0.0
 
     def _model(self, request: Request) -> str:
-        if self.backend.name in NAMING_A_MODEL:
+        if self.backend.traits.names_its_model:
             return self.settings.model.name
-        return getattr(self.settings.model, request.tier) if self.backend.paid else ""
+        return getattr(self.settings.model, request.tier) if self.backend.traits.is_budgeted else ""
 
     def _check(self, worst: Spent) -> None:
         spent, limits = spent_on(self.db, self.clock.today()), self.settings.budget
-        if not self.backend.subscription:
+        if self.backend.traits.costs == "dollars":
             _within("daily_dollars", limits.daily_dollars, spent.dollars, worst.dollars, "${:,.3f}")
         _within("daily_tokens", limits.daily_tokens, spent.tokens, worst.tokens, "{:,} tokens")
 

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from queue import SimpleQueue
 from threading import Thread
 
-from repaso.backends import CLIENTS, LOCAL
 from repaso.models.backend import Answer, Awaited, Backend, Request, Unavailable
 
 AT_ONCE = 4
@@ -25,7 +24,7 @@ class InFlight:
     def __init__(self, backend: Backend) -> None:
         self.count = 0
         # A plan or a machine is shared with the person's own work, and two clients could race to renew one login.
-        self.limit = 1 if backend.name in {*CLIENTS, *LOCAL} else AT_ONCE
+        self.limit = 1 if backend.traits.client or backend.traits.is_local else AT_ONCE
         self._backend = backend
         self._arrivals: SimpleQueue[tuple[Call, Outcome | BaseException]] = SimpleQueue()
 

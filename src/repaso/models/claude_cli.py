@@ -5,6 +5,7 @@ import re
 import shutil
 from typing import Any
 
+from repaso.backends import BACKENDS
 from repaso.language import t
 from repaso.models.backend import Answer, Offer, Request, Unavailable, Usage, quotable
 from repaso.models.program import Program, Ran
@@ -41,6 +42,7 @@ _INPUT_TOKENS = ("input_tokens", "cache_creation_input_tokens", "cache_read_inpu
 
 class ClaudeCli(Subscription):
     name = "claude-cli"
+    traits = BACKENDS[name]
 
     def _check(self) -> None:
         described = CLAUDE.run(["--help"], variables=_VARIABLES)

@@ -122,7 +122,7 @@ class Client:
 
     def _reserve(self, request: Request, cycle: str) -> int | Unavailable | None:
         try:
-            return self._budget.reserve(request, cycle) if self.backend.judges else None
+            return self._budget.reserve(request, cycle) if self.backend.traits.judges else None
         except OverBudget as error:
             return Unavailable(str(error))
 
@@ -145,7 +145,7 @@ class Client:
             result = Result(*read_reply(redacted, reply))
         except InvalidReply as error:
             return self._fail(request, answer, str(error))
-        if self.backend.judges:
+        if self.backend.traits.judges:
             save_reply(self._db, self.backend.name, request, redacted, self._clock.stamp())
         if answer.files:
             answer.files.request.unlink(missing_ok=True)
@@ -162,7 +162,7 @@ class Client:
         return _awaiting(answer.files, error)
 
     def _worth_retrying(self, call: Call, answer: Answer) -> bool:
-        return self.backend.judges and call.attempt < ATTEMPTS and not answer.problem and not answer.files
+        return self.backend.traits.judges and call.attempt < ATTEMPTS and not answer.problem and not answer.files
 
 
 def _distinct(requests: Sequence[Request]) -> list[Request]:

@@ -7,6 +7,7 @@ import tomllib
 from functools import cached_property
 
 from repaso.agents import AGENTS
+from repaso.backends import BACKENDS
 from repaso.language import t
 from repaso.models.backend import Answer, Offer, Request, Unavailable, Usage, quotable
 from repaso.models.codex_isolation import CODEX, Isolated, isolate
@@ -21,6 +22,7 @@ _LOGIN_STORE = "cli_auth_credentials_store"
 
 class CodexCli(Subscription):
     name = "codex-cli"
+    traits = BACKENDS[name]
 
     def _check(self) -> None:
         isolate(self._settings.name, fetch_catalog=False)

@@ -6,6 +6,7 @@ from pathlib import Path
 from threading import Lock
 from typing import TYPE_CHECKING, Any
 
+from repaso.backends import BACKENDS
 from repaso.files import tidy_path, write_atomically
 from repaso.language import t
 from repaso.limits import LARGEST_PROPOSAL, PROPOSAL_TOO_LARGE
@@ -35,9 +36,7 @@ Write one JSON object, and nothing else, to the file `{reply}` in the same folde
 
 class Handoff:
     name = "handoff"
-    paid = False
-    subscription = False
-    judges = True
+    traits = BACKENDS[name]
 
     def __init__(self, state: Path) -> None:
         self._folder = state / "handoff"

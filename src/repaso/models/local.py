@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
 
+from repaso.backends import BACKENDS
 from repaso.language import t
 from repaso.models.backend import Answer, Offer, Request, Unavailable, quotable
 from repaso.models.local_chat import Completion, LlamaCpp, Ollama
@@ -38,9 +39,7 @@ def served_models(base_url: str) -> list[str]:
 
 class Local:
     name = "local"
-    paid = False
-    subscription = False
-    judges = True
+    traits = BACKENDS[name]
 
     def __init__(self, settings: ModelSettings) -> None:
         self._settings = settings

@@ -2,7 +2,6 @@
 
 import msgspec
 
-from repaso.backends import NOTHING_TO_CALL
 from repaso.clock import Clock
 from repaso.models.backends import make_backend
 from repaso.models.client import Client
@@ -18,7 +17,7 @@ class Ready(msgspec.Struct):
 def try_backend(db: Database, settings: Settings) -> str:
     """The cause and the fix, or nothing when the backend answered or has no model to call."""
     backend = make_backend(settings)
-    if backend.name in NOTHING_TO_CALL:
+    if not backend.traits.calls_a_model:
         return ""
     request = build_request(settings, "probe", Ready, {}, "cheap")
     # A saved reply would prove nothing.

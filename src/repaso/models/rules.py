@@ -5,6 +5,7 @@ import json
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
+from repaso.backends import BACKENDS
 from repaso.language import t
 from repaso.models.backend import Answer, Offer, Request
 from repaso.models.statements import Statement, find_statements
@@ -24,9 +25,7 @@ _SHARED_PART = 0.5
 
 class Rules:
     name = "rules"
-    paid = False
-    subscription = False
-    judges = False
+    traits = BACKENDS[name]
 
     def problem(self) -> str:
         return ""

@@ -20,10 +20,6 @@ WAITS = "Nothing is lost: a later run takes the work up."
 
 
 class Subscription(ABC):
-    paid = True
-    subscription = True
-    judges = True
-
     def __init__(self, settings: ModelSettings) -> None:
         self._settings = settings
         self._checked = False

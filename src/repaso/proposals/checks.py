@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable
 from pathlib import PurePosixPath
 
-from repaso.backends import LOCAL
 from repaso.files import tidy_path
 from repaso.memory.draft import Draft
 from repaso.memory.header import fields_of
@@ -109,7 +108,7 @@ def text_is_whole(case: Case) -> None:
 def text_follows_from_quotes(case: Case) -> None:
     """A floor for when no model will judge it: a real quote must not vouch for text about something else."""
     # A model on the person's own machine may be small enough to uphold anything.
-    trusted = case.judged and case.ws.settings.model.backend not in LOCAL
+    trusted = case.judged and not case.ws.settings.traits.is_local
     if trusted or case.record.role is Role.RELATIONSHIP or case.item.action not in ("add", "replace"):
         return
     share = covered(case.item.proposed, f"{case.support.text}\n{case.item.current}")

@@ -67,7 +67,7 @@ class Questions:
         """With `unsent`, no model is called: what would be sent is added to that list and taken as answered."""
         self._ws, self._client, self._unsent = ws, client, unsent
         self.cycle = cycle
-        self.judged = client.backend.judges
+        self.judged = client.backend.traits.judges
         self.asked = 0
         self.problems: list[str] = []
         self._dealt_with: list[tuple[Progress, Collection[str]]] = []

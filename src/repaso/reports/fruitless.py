@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 
+from repaso.backends import traits_of
 from repaso.memory.layout import CHRONICLES
 from repaso.proposals.workspace import Workspace
 from repaso.words import clip, count
@@ -32,7 +33,7 @@ def fruitless_notices(ws: Workspace) -> list[str]:
         tally = "; ".join(f"{times} × {reason}" for reason, times in reasons.most_common(REASONS_SHOWN))
         return [f"{text} Rejected: {tally}. Read more in proposals/latest.md, or try a stronger model: repaso init"]
     # Without a model, only explicit statements count, and there may well have been none.
-    if readings[-1].backend == "rules":
+    if not traits_of(readings[-1].backend).judges:
         return []
     return [f"{text} The model proposed none. If that seems wrong, try another: repaso init"]
 

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from datetime import date
 
 from repaso import schedule
-from repaso.backends import CLIENTS
 from repaso.clock import stamp
 from repaso.conversations.ingest import last_warnings
 from repaso.cycles.backlog import learning_since, waiting_conversations
@@ -67,7 +66,7 @@ class Status:
 def status(ws: Workspace) -> Status:
     settings, db, now = ws.settings, ws.db, ws.clock.now()
     due = schedule.due(db, settings, now)
-    reflected = Progress(db, "rules:reflect" if settings.model.backend == "rules" else "reflect")
+    reflected = Progress(db, "reflect" if settings.traits.judges else "rules:reflect")
     unread = sum(map(len, waiting_conversations(ws, reflected)))
     (last_reflect,) = db.execute("SELECT max(time) FROM cycles WHERE kind = 'reflect' AND status = 'done'").fetchone()
     timings = {kind: Timing(schedule.last_success(db, kind), _next(ws, kind), kind in due) for kind in schedule.KINDS}
@@ -98,7 +97,7 @@ def status(ws: Workspace) -> Status:
         setback=schedule.setback(db),
         paused_until=schedule.paused_until(db, now),
         weekly_only=settings.schedule.weekly_only,
-        giving_way_since=schedule.giving_way_since(db) if settings.model.backend in CLIENTS else None,
+        giving_way_since=schedule.giving_way_since(db) if settings.traits.client else None,
         problems=[
             *([] if running else _unfinished(ws)),
             *[UNFINISHED] * (not running and is_due(ws)),

@@ -59,7 +59,7 @@ def run(session: Session, kind: str, since: date | None = None, retry: bool = Fa
     # A transcript's clock may run ahead of ours.
     (latest,) = ws.db.execute("SELECT coalesce(max(time), '') FROM messages").fetchone()
     horizon = min(ws.horizon, max(ws.clock.stamp(), latest))
-    if paused and session.client.backend.name == "handoff":
+    if paused and session.client.backend.traits.hands_off:
         # The conversation with whoever writes the replies is itself news, so taking in news would never end.
         kinds = kinds[min(map(kinds.index, paused)) :]
         horizon = paused[kinds[0]].input
@@ -96,7 +96,7 @@ def draft_profile(session: Session) -> None:
 def _settle_relearning(session: Session, asked: bool, scheduled: bool) -> None:
     """Reading the past again can cost much, so the daemon never starts on it unasked."""
     ws = session.ws
-    if not session.client.backend.judges:
+    if not session.client.backend.traits.judges:
         choose_relearning(ws, None)
     elif asked or not (scheduled or recall_fact(ws.db, RELEARN)):
         choose_relearning(ws, True)

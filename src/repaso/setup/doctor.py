@@ -35,7 +35,7 @@ def _backend(ws: Workspace) -> Iterator[Finding]:
     backend = make_backend(ws.settings)
     if trouble := backend.problem():
         yield explained(trouble)
-    if not backend.judges:
+    if not backend.traits.judges:
         yield advice("No model is set up, so only explicit statements are learned.", "Choose one: repaso init")
     elif messages := read_by_rules_alone(ws):
         yield replace(explained(relearning_offer(messages)), level="advice")

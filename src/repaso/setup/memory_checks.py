@@ -130,7 +130,7 @@ def learning(ws: Workspace) -> Iterator[Finding]:
             f"{text} The checks rejected all {count(len(claims), 'proposal')}.",
             "Read why in proposals/latest.md. A stronger model may do better: repaso init",
         )
-    elif ws.settings.model.backend == "rules":
+    elif not ws.settings.traits.judges:
         yield advice(f"{text} Without a model, only “remember that …” and the like count.", "Choose one: repaso init")
     else:
         yield problem(

@@ -128,7 +128,7 @@ def _variables(manager: Manager, settings: Settings) -> dict[str, str]:
     copy = _hand_made_copy(manager)
     own = _hand_made(manager) or (copy.read_bytes() if copy.exists() else b"")
     variables = default_folders() | manager.parse(own).variables | shell_variables()
-    if settings.model.backend == "anthropic":
+    if settings.traits.has_key_file:
         variables.pop("REPASO_MODEL__API_KEY", None)  # It goes to the key file.
     return variables
 
@@ -152,7 +152,7 @@ def _keep_hand_made(manager: Manager) -> list[str]:
 def _keep_secrets(settings: Settings, variables: dict[str, str]) -> list[str]:
     notes = []
     key = os.environ.get("REPASO_MODEL__API_KEY" if settings.model.api_key else "ANTHROPIC_API_KEY", "").strip()
-    if key and settings.model.backend == "anthropic":
+    if key and settings.traits.has_key_file:
         keep_key(key)
         notes.append(t("Your API key is kept in {path}, which only you can read.", path=tidy_path(key_file())))
     secrets_file().unlink(missing_ok=True)

@@ -6,7 +6,7 @@ import shutil
 from collections.abc import Mapping
 from pathlib import Path
 
-from repaso.backends import CLIENTS
+from repaso.backends import BACKENDS
 from repaso.conversations.readers import moving_variables
 from repaso.daemon.secrets import SECRETS_VARIABLE
 from repaso.places import folder_variables, settings_file
@@ -16,7 +16,7 @@ from repaso.settings import settings_text
 # Neither a unit nor a plist can hold these.
 UNWRITABLE = re.compile(r"[\x00-\x1f\x7f\ud800-\udfff\ufffe\uffff]")
 
-_PROGRAMS = ("git", *CLIENTS.values(), "node")
+_PROGRAMS = ("git", *(traits.client for traits in BACKENDS.values() if traits.client), "node")
 _SYSTEM_PATH = ("/usr/local/bin", "/usr/bin", "/bin")
 # Of XDG_*, only the folders: the others describe one login session.
 _HARMLESS = re.compile(

@@ -7,7 +7,7 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
-from repaso.backends import CLIENTS
+from repaso.backends import traits_of
 from repaso.errors import UsageError
 from repaso.files import tidy_path
 from repaso.settings import load_settings
@@ -42,7 +42,7 @@ def _missing_programs(manager: Manager, unit: Unit) -> list[str]:
     with suppress(UsageError):
         backend = backend or load_settings().model.backend
     needed = ["git"]
-    if client := CLIENTS.get(backend):
+    if client := traits_of(backend).client:
         needed += [client, *_interpreter(shutil.which(client, path=path))]
     return [name for name in needed if not shutil.which(name, path=path)]
 

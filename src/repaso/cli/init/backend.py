@@ -6,6 +6,7 @@ from typing import Any
 from pydantic import SecretStr
 
 from repaso import runner
+from repaso.backends import BACKENDS
 from repaso.cli.asking import Dialogue
 from repaso.cli.outcomes import cost, daily_limit
 from repaso.cli.terminal import complain, working
@@ -60,7 +61,7 @@ def choose_backend(given: Choice, ws: Workspace, dialogue: Dialogue) -> tuple[Ch
 def _show_offers(ws: Workspace, dialogue: Dialogue) -> None:
     dialogue.tell("\n", (t("What should read your conversations, and propose what to remember?"), "bold"))
     for number, offer in enumerate(offers(ws.settings), 1):
-        remark = t("found here") * (offer.at_hand and offer.backend != "rules")
+        remark = t("found here") * (offer.at_hand and BACKENDS[offer.backend].judges)
         title = offer.title[:1].upper() + offer.title[1:]
         dialogue.tell(f"{number}. {title} ", (f"({offer.backend})", "dim"), (f"  {remark}", "green"), indent=2)
         dialogue.tell((offer.terms, "dim"), indent=5)
@@ -87,13 +88,13 @@ def first_run(choice: Choice, ws: Workspace, relearn: bool) -> str:
 def state_terms(choice: Choice, ws: Workspace, dialogue: Dialogue, relearn: bool) -> None:
     """For a backend that was named by a flag, so that no list has told them."""
     dialogue.tell(next(offer.terms for offer in offers(ws.settings) if offer.backend == choice.backend))
-    if choice.backend != "rules" and (estimate := first_run(choice, ws, relearn)):
+    if BACKENDS[choice.backend].judges and (estimate := first_run(choice, ws, relearn)):
         limit = daily_limit(make_backend(settings := choice.applied_to(ws.settings)), settings)
         dialogue.tell(t("The first run takes {cost}.", cost=estimate), " ", limit)
 
 
 def _completed(choice: Choice, settings: Settings, dialogue: Dialogue) -> Choice:
-    if choice.backend == "anthropic" and not (choice.key or has_key(settings)):
+    if BACKENDS[choice.backend].has_key_file and not (choice.key or has_key(settings)):
         return replace(choice, key=dialogue.text(t("Paste your API key (it is not shown):"), secret=True))
     if choice.backend != "local":
         return choice

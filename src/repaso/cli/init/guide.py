@@ -6,6 +6,7 @@ from pathlib import Path
 
 from repaso import runner
 from repaso.agents import AGENTS, installed_agents
+from repaso.backends import BACKENDS
 from repaso.cli.asking import Dialogue
 from repaso.cli.init.agents import choose_connections, make_connections, named_agents
 from repaso.cli.init.backend import Choice, choose_backend, first_run, state_terms
@@ -120,7 +121,7 @@ def _greet(ws: Workspace, dialogue: Dialogue) -> list[str]:
 
 def _wants_relearning(given: bool | None, choice: Choice, ws: Workspace, dialogue: Dialogue) -> bool | None:
     """None leaves the offer open."""
-    if given is not None or dialogue.takes_defaults or choice.backend == "rules":
+    if given is not None or dialogue.takes_defaults or not BACKENDS[choice.backend].judges:
         return given
     if not (read_by_rules_alone(ws) and (estimate := first_run(choice, ws, relearn=True))):
         return None
