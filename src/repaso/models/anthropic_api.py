@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from repaso.backends import BACKENDS
 from repaso.files import tidy_path
 from repaso.language import t
-from repaso.models.backend import Answer, Offer, Request, Unavailable, Usage, quotable
+from repaso.models.backend import CUT_OFF, REFUSED, REQUESTS_FAULT, Answer, Offer, Request, Unavailable, Usage, quotable
 from repaso.redaction import MARKER
 from repaso.settings import ModelSettings, Settings, key_file
 
@@ -27,12 +27,11 @@ _FIXES = {
     404: "Check the model names (cheap, strong) and base_url under [model].",
     429: f"A rate limit was reached. {_TRY_LATER}",
 }
-_REQUESTS_FAULT = (400, 413, 422)
 _GARBLED_STREAM = (ValueError, RuntimeError)  # what the SDK raises for an event that is no JSON, or out of order
 _STOPS = {
     "end_turn": "",
-    "refusal": "The model refused to answer.",
-    "max_tokens": "The reply was cut off at its limit. Raise reply_tokens under [model].",
+    "refusal": REFUSED,
+    "max_tokens": CUT_OFF,
     "model_context_window_exceeded": "The reply was cut off: the model's context is full. "
     "Lower request_characters under [model].",
 }
@@ -113,7 +112,7 @@ class AnthropicApi:
             raise Unavailable(f"{cause} {_ADD_CREDIT}", "refused")
         if status == 401:
             raise Unavailable(f"{cause} The key was not accepted. {_set_key()}", "refused")
-        if status in _REQUESTS_FAULT:
+        if status in REQUESTS_FAULT:
             return Answer("", problem=cause)
         raise Unavailable(f"{cause} {_FIXES.get(status, _TRY_LATER)}", "refused")
 

@@ -12,6 +12,10 @@ from repaso.redaction import redact
 from repaso.words import clip, squash, visible
 
 Tier = Literal["cheap", "strong"]
+# HTTP statuses that blame this one request, so that another may fare better.
+REQUESTS_FAULT = (400, 413, 422)
+REFUSED = "The model refused to answer."
+CUT_OFF = "The reply was cut off at its limit. Raise reply_tokens under [model]."
 
 
 @dataclass(frozen=True)

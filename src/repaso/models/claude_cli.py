@@ -7,7 +7,7 @@ from typing import Any
 
 from repaso.backends import BACKENDS
 from repaso.language import t
-from repaso.models.backend import Answer, Offer, Request, Unavailable, Usage, quotable
+from repaso.models.backend import CUT_OFF, REFUSED, REQUESTS_FAULT, Answer, Offer, Request, Unavailable, Usage, quotable
 from repaso.models.program import Program, Ran
 from repaso.models.subscription import WAITS, Subscription, blames_the_request, json_object, plan_terms
 from repaso.settings import Settings
@@ -101,18 +101,18 @@ def _fault(result: dict[str, Any]) -> str:
     said = quotable(str(result.get("result") or result.get("subtype")))
     match result:
         case {"stop_reason": "refusal"}:
-            return "The model refused to answer."
+            return REFUSED
         case {"subtype": "error_max_structured_output_retries"}:
             return "The model tried several times, and gave no reply that fits the schema."
         case {"api_error": "max_output_tokens"}:
-            return "The reply was cut off at its limit. Raise reply_tokens under [model]."
+            return CUT_OFF
         case {"api_error": "usage_limit_reached"}:
             raise Unavailable(f"Your Claude plan is at its limit ({said}). {WAITS}", "refused")
         case {"api_error": "no_credential"} | {"api_error_status": 401}:
             raise Unavailable(f"Claude Code is not logged in ({said}). {_LOG_IN}", "refused")
         case {"api_error": "connection_failed"}:
             raise Unavailable(f"Claude Code cannot reach Anthropic ({said}). Check the network.")
-        case {"api_error_status": 400 | 413 | 422} if blames_the_request(said):
+        case {"api_error_status": status} if status in REQUESTS_FAULT and blames_the_request(said):
             return f"Claude Code's request was turned down ({said})."
         case {"api_error_status": 403 | 404}:
             fix = "Check that your plan has the models named by cheap and strong under [model]."

@@ -9,7 +9,7 @@ from functools import cached_property
 
 from repaso.backends import BACKENDS
 from repaso.language import t
-from repaso.models.backend import Answer, Offer, Request, Unavailable, quotable
+from repaso.models.backend import REQUESTS_FAULT, Answer, Offer, Request, Unavailable, quotable
 from repaso.models.local_chat import Completion, LlamaCpp, Ollama
 from repaso.models.local_server import Server, TurnedDown
 from repaso.settings import ModelSettings, Settings
@@ -63,7 +63,7 @@ class Local:
         except TurnedDown as error:
             if _TOO_LONG.search(error.detail):
                 raise self._too_small(f"turned the request down ({error.detail})") from None
-            if error.status in (400, 413, 422):
+            if error.status in REQUESTS_FAULT:
                 return Answer("", problem=f"{self._server} answered {error.status} ({error.detail}).")
             raise
         read = completion.usage.input_tokens

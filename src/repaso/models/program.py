@@ -64,10 +64,8 @@ class Program:
         with TemporaryDirectory(prefix="repaso-") as folder, TemporaryFile() as stdout, TemporaryFile() as stderr:
             for name, text in (files or {}).items():
                 Path(folder, name).write_text(text, encoding="utf-8")
-            command, environment = (
-                [str(Path(path).absolute()), *arguments],
-                {**kept, **(variables or {}), AS_MODEL: "1"},
-            )
+            command = [str(Path(path).absolute()), *arguments]
+            environment = {**kept, **(variables or {}), AS_MODEL: "1"}
             try:
                 status = _run(command, environment, Path(folder), stdin, stdout, stderr, seconds or QUICK_SECONDS)
             except subprocess.TimeoutExpired:

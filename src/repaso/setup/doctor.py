@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from dataclasses import replace
 from datetime import timedelta
+from pathlib import Path
 
 from repaso import schedule
 from repaso.clock import Clock, stamp
@@ -25,10 +26,14 @@ from repaso.state.lock import is_held
 
 
 def _settings(ws: Workspace) -> Iterator[Finding]:
-    with_key = [key_file(), *[settings_file()] * bool(ws.settings.model.api_key.get_secret_value())]
-    for file in with_key:
-        if file.exists() and file.stat().st_mode & 0o077:
-            yield problem(f"Others can read your API key in {tidy_path(file)}.", f"Run: chmod 600 {tidy_path(file)}")
+    yield from _kept_private("API key", key_file())
+    if ws.settings.model.api_key.get_secret_value():
+        yield from _kept_private("API key", settings_file())
+
+
+def _kept_private(secret: str, file: Path) -> Iterator[Finding]:
+    if file.exists() and file.stat().st_mode & 0o077:
+        yield problem(f"Others can read your {secret} in {tidy_path(file)}.", f"Run: chmod 600 {tidy_path(file)}")
 
 
 def _backend(ws: Workspace) -> Iterator[Finding]:
@@ -69,8 +74,8 @@ def _cycles(ws: Workspace) -> Iterator[Finding]:
 
 def _backup(ws: Workspace) -> Iterator[Finding]:
     wanted, file, last = ws.settings.backup, settings_file(), load_backups(ws.settings.paths.state)
-    if wanted.passphrase.get_secret_value() and "passphrase" in read_text(file) and file.stat().st_mode & 0o077:
-        yield problem(f"Others can read your passphrase in {tidy_path(file)}.", f"Run: chmod 600 {tidy_path(file)}")
+    if wanted.passphrase.get_secret_value() and "passphrase" in read_text(file):
+        yield from _kept_private("passphrase", file)
     if wanted.folder and last.problem:
         yield problem(f"The last scheduled one failed: {last.problem}", "Correct that, and run: repaso backup")
     elif wanted.folder and last.time < stamp(ws.clock.now() - timedelta(days=wanted.every_days + 2)):

@@ -29,13 +29,8 @@ def learned(memory: Path) -> dict[str, str]:
     for file in sorted([*memory.glob(f"{folder}*.md"), *memory.glob(f"{folder}*/SKILL.md")]):
         path = file.relative_to(memory).as_posix()
         if home.role(path) is Role.SKILL and (text := read_text(file)).strip() and not home.is_kept(text):
-            stem = (
-                re.sub("[^a-z0-9]+", "-", slug(path.removeprefix(folder).split("/")[0].removesuffix(".md")))[:50].strip(
-                    "-"
-                )
-                or "skill"
-            )
-            name = _PREFIX + stem
+            given = path.removeprefix(folder).split("/")[0].removesuffix(".md")
+            name = _PREFIX + (re.sub("[^a-z0-9]+", "-", slug(given))[:50].strip("-") or "skill")
             name += f"-{len(offers)}" * (name in offers)
             description = json.dumps(_description(home.default_title(path), text), ensure_ascii=False)
             offers[name] = (

@@ -121,6 +121,7 @@ def _delegated(brain: Path, this_ingest: object) -> set[str]:
     """The ids of subagents, and digests of their prompts. A subagent's own log shows its prompt as the person's.
 
     The prompts are needed because a parent is told the id only after its subagent has begun.
+    `this_ingest` only keeps the answer from being used again by the next one.
     """
     found = {note.stem for note in brain.glob("*/.system_generated/subagents/*.json")}
     for log in brain.glob("*/.system_generated/logs/transcript*.jsonl"):
@@ -149,11 +150,8 @@ def _workspaces(history: Path, this_ingest: object) -> tuple[dict[str, set[str]]
         for _, value in values(history):
             with suppress(BadLine):
                 if (line := shaped(value, Recalled)).workspace:
-                    known, key = (
-                        (by_id, line.conversation_id)
-                        if line.conversation_id
-                        else (by_prompt, digest(line.display.strip()))
-                    )
+                    known = by_id if line.conversation_id else by_prompt
+                    key = line.conversation_id or digest(line.display.strip())
                     known.setdefault(key, set()).add(clean_path(line.workspace))
     return by_id, by_prompt
 

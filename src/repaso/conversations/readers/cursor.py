@@ -14,7 +14,7 @@ from repaso.conversations.intake import BadLine, Intake, Place
 from repaso.conversations.readers.dates import parse_time
 from repaso.conversations.readers.file_reads import tool_reads
 from repaso.conversations.readers.json_files import as_text, lines, values
-from repaso.conversations.readers.records import between, key_by_words, noting, shaped, time_at
+from repaso.conversations.readers.records import between, key_by_words, read_whole, shaped, time_at
 from repaso.conversations.text import clean_path
 from repaso.limits import LONGEST_LINE
 
@@ -56,12 +56,8 @@ def recognises(path: Path, record: dict[str, Any]) -> bool:
 def read(path: Path, bookmark: bytes, intake: Intake) -> Iterator[bytes]:
     """Always from the start, as Cursor may rewrite the file."""
     chat = Chat(path, intake)
-    for line, value in _turns(path) if recognises(path, {}) else values(path):
-        with noting(intake, line):
-            chat.take(shaped(value, Record))
-        if intake.batch.is_full:
-            yield b""
-    yield b""
+    found = _turns(path) if recognises(path, {}) else values(path)
+    return read_whole(found, lambda value: chat.take(shaped(value, Record)), intake)
 
 
 class Chat:

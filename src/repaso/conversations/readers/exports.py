@@ -8,7 +8,7 @@ from typing import Any
 from repaso.conversations.intake import BadLine, Intake, Place, shown
 from repaso.conversations.readers.json_files import values, values_in
 from repaso.conversations.readers.packed import is_zip, members, unzipping
-from repaso.conversations.readers.records import BadFile, noting
+from repaso.conversations.readers.records import BadFile, read_whole
 from repaso.limits import LARGEST_EXPORT, TOO_LARGE
 
 
@@ -21,12 +21,7 @@ def read_export(path: Path, intake: Intake, take: Callable[[object, Intake], Non
     """Always whole: each export repeats all that came before."""
     if path.stat().st_size > LARGEST_EXPORT and not is_zip(path):
         raise BadFile(f"{TOO_LARGE}. Split it into several lists of conversations.")
-    for where, conversation in conversations(path):
-        with noting(intake, where):
-            take(conversation, intake)
-        if intake.batch.is_full:
-            yield b""
-    yield b""
+    return read_whole(conversations(path), lambda conversation: take(conversation, intake), intake)
 
 
 def conversations(path: Path) -> Generator[tuple[str, Any], None, None]:

@@ -164,13 +164,9 @@ def _typed_words(message: Record, sent: str) -> str:
     )
     if (text := text.strip()).startswith("User steering update:"):
         return between(text, "<user_input>", "</user_input>")
-    return (
-        ""
-        if text.startswith(INJECTED) or text == "Please continue."
-        else COMMAND.sub("", text, 1)
-        if COMMAND.match(text)
-        else text
-    )
+    if text.startswith(INJECTED) or text == "Please continue.":
+        return ""
+    return text[command.end() :] if (command := COMMAND.match(text)) else text
 
 
 def _project(path: Path, intake: Intake) -> str | None:
@@ -182,8 +178,7 @@ def _project(path: Path, intake: Intake) -> str | None:
         return clean_path(named)
     known = dict.fromkeys(map(str, intake.settings.conversations.exclude_projects), "")
     with suppress(OSError, BadLine):
-        known |= shaped(
-            shaped(document(home.parent.parent / "projects.json"), dict[str, Any]).get("projects"), dict[str, str]
-        )
+        registry = shaped(document(home.parent.parent / "projects.json"), dict[str, Any])
+        known |= shaped(registry.get("projects"), dict[str, str])
     names = ((folder, (name, sha256(folder.encode(errors="replace")).hexdigest())) for folder, name in known.items())
     return next((clean_path(folder) for folder, both in names if home.name in both), None)

@@ -95,17 +95,13 @@ def _index(path: Path, this_ingest: object) -> dict[str, Kind]:
 def _kinds(db: Guest) -> dict[str, Kind]:
     nodes = {row.get("session_key"): row for row in db.rows("session_nodes", "session_key created_via spawned_by")}
     wanted = "session_id session_key chat_type spawned_by hook_external_content_source"
-    return {
-        str(row.get("session_id")): Kind(
-            **{
-                name: str(cell)
-                for name, cell in (nodes.get(row.get("session_key"), {}) | row).items()
-                if name != "session_id"
-            }
-        )
-        for table in (ARCHIVES, "sessions", "session_windows")
-        for row in db.rows(table, wanted)
-    }
+    kinds = {}
+    for table in (ARCHIVES, "sessions", "session_windows"):
+        for row in db.rows(table, wanted):
+            cells = nodes.get(row.get("session_key"), {}) | row
+            session = str(cells.pop("session_id", None))
+            kinds[session] = Kind(**{name: str(cell) for name, cell in cells.items()})
+    return kinds
 
 
 class Store:

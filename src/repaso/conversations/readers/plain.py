@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +11,7 @@ from repaso.conversations.intake import BadLine, Intake, Place, shown, within_li
 from repaso.conversations.message import Speaker, digest
 from repaso.conversations.readers.dates import parse_time
 from repaso.conversations.readers.json_files import values
-from repaso.conversations.readers.records import key_by_words, noting
+from repaso.conversations.readers.records import key_by_words, read_whole
 
 REQUIRED = ("conversation", "role", "timestamp", "content")
 SPEAKERS: dict[str, Speaker] = {"user": "human", "human": "human", "assistant": "assistant", "scripted": "scripted"}
@@ -24,13 +25,7 @@ def recognises(path: Path, record: dict[str, Any]) -> bool:
 
 def read(path: Path, bookmark: bytes, intake: Intake) -> Iterator[bytes]:
     """Always from the start, as a person may have mended any line."""
-    repeats: dict[str, int] = {}
-    for line, value in values(path):
-        with noting(intake, line):
-            _take(value, intake, repeats)
-        if intake.batch.is_full:
-            yield b""
-    yield b""
+    return read_whole(values(path), partial(_take, intake=intake, repeats={}), intake)
 
 
 def _take(value: object, intake: Intake, repeats: dict[str, int]) -> None:

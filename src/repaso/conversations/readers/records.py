@@ -1,6 +1,6 @@
 """Small steps that the readers share, from a parsed value to a message."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from typing import TypeVar
@@ -29,6 +29,18 @@ def noting(intake: Intake, where: int | str) -> Iterator[None]:
         yield
     except BadLine as problem:
         intake.bad_lines.add(where, problem)
+
+
+def read_whole(
+    found: Iterable[tuple[int | str, object]], take: Callable[[object], None], intake: Intake
+) -> Iterator[bytes]:
+    """A reader's `read`, for a file that is always read from its start. Each value comes with where it stands."""
+    for where, value in found:
+        with noting(intake, where):
+            take(value)
+        if intake.batch.is_full:
+            yield b""
+    yield b""
 
 
 def shaped(value: object, shape: type[Shape]) -> Shape:

@@ -1,6 +1,7 @@
 """Consistent copies of SQLite databases, in files that have no name and so cannot be left behind."""
 
 import os
+import shutil
 import sqlite3
 import tempfile
 from collections.abc import Iterator, Sequence
@@ -19,8 +20,7 @@ class Scratch(NamedTuple):
     file: IO[bytes]
 
     def load(self, content: IO[bytes]) -> None:
-        while block := content.read(1024 * 1024):
-            self.file.write(block)
+        shutil.copyfileobj(content, self.file)
         self.do_without_log()
 
     def do_without_log(self) -> None:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from repaso.agents import AGENTS
 from repaso.conversations.readers import roots
+from repaso.files import TEMPORARY
 from repaso.places import default_memory, default_state, settings_file, xdg
 from repaso.state import damage, forgotten
 
@@ -137,7 +138,7 @@ _CREDENTIALS = (
     *("*.pem", "*.key", "*.p12", "id_rsa", "id_ecdsa", "id_ed25519", "anthropic-key", ".secrets"),
     *("auth.json", "auth-profiles.json", "token.json", "*credentials*.json", "*_creds.json", "*secret*.json"),
 )
-_REBUILT = ("node_modules", ".venv", "__pycache__", ".repaso.tmp", ".repaso-*.partial")
+_REBUILT = ("node_modules", ".venv", "__pycache__", TEMPORARY, ".repaso-*.partial")
 # Not hooks, nor anything else that leads Git to a program or to another repository.
 _OF_GIT = (
     *("HEAD", "config", "index", "sharedindex.*", "packed-refs", "shallow", "info/exclude"),

@@ -15,6 +15,7 @@ import pyrage
 
 from repaso.errors import UsageError
 from repaso.files import tidy_path
+from repaso.places import is_utf16
 from repaso.setup.backup import passphrase
 
 Cipher = Callable[[IO[bytes], IO[bytes]], None]  # Reads the first to its end, and writes the second.
@@ -52,7 +53,7 @@ def encrypting_to(recipients: Sequence[str]) -> Cipher:
 
 def decrypting_by(identity: Path) -> Cipher:
     content = identity.read_bytes()
-    words = content.decode("utf-16" if content[:2] == b"\xff\xfe" else "utf-8-sig", "replace").split()
+    words = content.decode("utf-16" if is_utf16(content) else "utf-8-sig", "replace").split()
     try:
         keys = [pyrage.x25519.Identity.from_str(word) for word in words if word.startswith("AGE-SECRET-KEY-")]
         return partial(pyrage.decrypt_io, identities=keys or [pyrage.ssh.Identity.from_buffer(content)])

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import IO
 
+from repaso.files import TEMPORARY
 from repaso.setup.backup.aside import Aside
 from repaso.setup.backup.destinations import Destinations
 from repaso.setup.backup.entries import Entry
@@ -74,7 +75,7 @@ class Unpacker:
 
 
 def _write_file(target: Path, content: IO[bytes], entry: Entry) -> None:
-    temporary, mode = target.with_name(".repaso.tmp"), entry.member.mode & 0o755 | 0o400
+    temporary, mode = target.with_name(TEMPORARY), entry.member.mode & 0o755 | 0o400
     temporary.unlink(missing_ok=True)
     try:
         with os.fdopen(os.open(temporary, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode), "wb") as file:
