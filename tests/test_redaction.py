@@ -80,6 +80,9 @@ IN_CONTEXT = [
     ("<apiKey>{}</apiKey>", noise(30)),
     ("wifi pass is {}", "Trigo#" + "4821"),
     ("Me cambiaron la contraseña. Ahora es {}", "Trigo#" + "4821"),
+    ("I keep typing {} which is surely the password", "pan-de-" + "Centeno77"),
+    ('"{}" is my wifi password for now.', "centeno" + "77"),
+    ("{} es la contraseña del router", "centeno" + "77"),
     ("auth with {} please", noise(30)),
     ("Rotate the key, the old one was {}.", noise(30)),
 ]
@@ -93,6 +96,7 @@ HARMLESS = [
     "The password is wrong. The password is required. The password was reset. La contraseña es incorrecta.",
     "The password is case-sensitive. The password is expired.",
     "Password: see the vault",
+    "scrypt64 is the password hasher, and input2field is the password box.",
     "password=$DB_PASSWORD token=${TOKEN} secret: {{ vault_secret }} api_key=<your-key>",
     "postgres://ana:$PGPASSWORD@db/shop and https://example.com:8080/a@b and ssh://git@example.com/a",
     "Authorization: Bearer $TOKEN",

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from repaso.redaction.values import is_value
+from repaso.redaction.values import is_password_like, is_value
 
 REACH = 70
 
@@ -25,6 +25,11 @@ _DIGIT_IN_A_WORD = rb"\d[a-z!#$%&@+^?]|[a-z!#$%&@+^?_-]\d"
 _SENTENCE_END = r"[.!?]\s|[^:\n]\n"
 # A sentence that goes on about what the one before has named.
 _GOES_ON = r"(?i)\s*(?:now |ahora )?(?:it(?:'s| is)|es)(?: now| ahora)? $"
+# What follows the word calls it one. Not "is the password hasher".
+_CALLED_A_PASSWORD = (
+    r"(?i)[\"'`»”]?,? (?:which |that |que )?(?:is|was|es|era) (?:\w+ ){0,2}?(?:the|my|our|la|mi|nuestra) (?:\w+ )?"
+    r"(?:password|contrase[ñn]a)(?=[.,;!)]|\s*$|\n| (?:for|of|to|on|de|del|para) )"
+)
 _NAMED_BY_A_NUMBER = (
     r"(?i:issue|pr|bug|ticket|rfc|iso|cve|port|python|node|error|http|utf)[#_-]?\d|.*(?:128|256|384|512)"
 )
@@ -58,12 +63,11 @@ def _is_password(text: str, start: int, end: int) -> bool:
     if not (re.search(r"\d", word) and re.search("[a-z]{3}", word)) or re.search(r"[/\\=<\[{]|\.\w", word):
         return False
     strong = re.search(r"\w[!#$%&@+^?]|^[A-Z][a-z]+[_-]?\d{3}|^[a-z]+[_-]\d{4}\w{0,3}$", word)
-    return (
-        bool(strong)
-        and not re.match(_NAMED_BY_A_NUMBER, word)
-        and is_value(word)
-        and _speaks(_PASSWORD, text, start, end)
-    )
+    if re.match(_NAMED_BY_A_NUMBER, word) or not is_value(word):
+        return False
+    if strong and _speaks(_PASSWORD, text, start, end):
+        return True
+    return is_password_like(word) and bool(re.match(_CALLED_A_PASSWORD, text[end : end + REACH]))
 
 
 def _is_key(text: str, start: int, end: int) -> bool:
