@@ -80,12 +80,22 @@ def test_each_fault_is_found_alone_and_with_its_fix(healthy, home, path, text, c
     [
         ("{}", "advice: Claude Code deletes conversations after 30 days"),
         ('{"cleanupPeriodDays": 0}', "ignores all its settings"),
-        ("{,}", "not a JSON object"),
+        ("{,}", "not valid JSON"),
     ],
 )
 def test_retention_is_read_from_claude_codes_settings(home, text, words):
     put(home, ".claude/settings.json", text)
     assert words in trouble()["retention"]
+
+
+@pytest.mark.parametrize(
+    ("kept", "days"),
+    [({}, 30), ({"maxAge": "2w"}, 14), ({"maxAge": "3650d"}, None), ({"enabled": False}, None)],
+)
+def test_retention_is_read_from_geminis_settings_too(home, kept, days):
+    put(home, ".gemini/settings.json", "// Mine.\n" + json.dumps({"general": {"sessionRetention": kept}}))
+    found = trouble().get("retention", "")
+    assert f"Gemini CLI deletes conversations after {days} days" in found if days else not found
 
 
 def test_a_week_of_input_with_nothing_learned_is_a_problem(healthy, world):

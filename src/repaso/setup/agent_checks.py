@@ -2,11 +2,12 @@
 
 import json
 import os
+import re
 import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from repaso.agents import AGENTS
+from repaso.agents import AGENTS, installed_agents
 from repaso.conversations.ingest import ingest
 from repaso.conversations.readers import agents_folders, agents_that_save
 from repaso.files import tidy_path
@@ -14,8 +15,11 @@ from repaso.places import read_text
 from repaso.proposals.workspace import Workspace
 from repaso.setup.findings import Finding, advice, explained, problem
 from repaso.wiring import connections
+from repaso.wiring.clients import WIRINGS
+from repaso.wiring.discovery import from_here
+from repaso.wiring.json_settings import dotted
+from repaso.wiring.retention import USUAL_DAYS, Retention, days_in
 
-CLAUDE_KEEPS_DAYS = 30
 # A background service is denied these even where a terminal may read them.
 GUARDED_BY_MACOS = ("Desktop", "Documents", "Downloads")
 
@@ -45,19 +49,25 @@ def wiring(ws: Workspace) -> Iterator[Finding]:
 
 
 def retention(ws: Workspace) -> Iterator[Finding]:
-    if not (claude := AGENTS["claude-code"]).is_installed():
-        return
-    file = claude.folder() / "settings.json"
-    fix = f'Set "cleanupPeriodDays": 3650 in {tidy_path(file)}.'
+    for name in installed_agents():
+        for piece in WIRINGS[name](from_here(name, ws.settings.places)).pieces:
+            if isinstance(piece, Retention):
+                yield from _deletion(name, piece)
+
+
+def _deletion(agent: str, setting: Retention) -> Iterator[Finding]:
+    title, file, key = AGENTS[agent].title, setting.file.path, dotted(setting.keys)
+    fix = f'Set "{key}": {json.dumps(setting.value)} in {tidy_path(file)}.'
     try:
-        days = dict(json.loads(read_text(file).strip() or "{}")).get("cleanupPeriodDays", CLAUDE_KEEPS_DAYS)
-    except (ValueError, TypeError) as error:
-        yield problem(f"{tidy_path(file)} is not a JSON object ({error}).", "Correct it; Claude Code cannot use it.")
+        document = setting.open(read_text(file), {})
+    except (ValueError, RecursionError) as error:
+        yield problem(f"{tidy_path(file)} cannot be used: {error}.", f"Correct it; {title} cannot use it either.")
         return
-    if type(days) is not int or days < 1:
-        yield problem("cleanupPeriodDays is not a whole number above 0, so Claude Code ignores all its settings.", fix)
-    elif days <= CLAUDE_KEEPS_DAYS:
-        yield advice(f"Claude Code deletes conversations after {days} days, whether or not repaso has read them.", fix)
+    source = document.source(setting.keys)
+    if isinstance(setting.value, int) and source and not re.fullmatch(r"[1-9]\d*", source):
+        yield problem(f"{key} is not a whole number above 0, so {title} ignores all its settings.", fix)
+    elif (days := days_in(source)) <= USUAL_DAYS:
+        yield advice(f"{title} deletes conversations after {days:g} days, whether or not repaso has read them.", fix)
 
 
 def folders(ws: Workspace) -> Iterator[Finding]:

@@ -13,13 +13,13 @@ from repaso.wiring.json_settings import Found, dotted
 from repaso.wiring.pieces import Setting
 
 DAYS = 3650
-_USUAL_DAYS = 30
+USUAL_DAYS = 30
 _UNITS = {"": 1, "h": 1 / 24, "d": 1, "w": 7, "m": 30}
 
 
-def _days(source: str) -> float:
+def days_in(source: str) -> float:
     found = re.fullmatch(r"""["']?([1-9]\d*(?:\.\d+)?(?:[eE]\+?\d\d?)?)([hdwm]?)["']?""", source)
-    return float(found[1]) * _UNITS[found[2]] if found else _USUAL_DAYS
+    return float(found[1]) * _UNITS[found[2]] if found else USUAL_DAYS
 
 
 @dataclass(frozen=True)
@@ -32,14 +32,14 @@ class Retention(Setting):
 
     def put(self, text: str, found: Found) -> str:
         document = self.open(text, found)
-        if _days(source := document.source(self.keys)) < DAYS:
+        if days_in(source := document.source(self.keys)) < DAYS:
             found[dotted(self.keys)] = source
             document.set(self.keys, self.value)
         return document.text
 
     def take(self, text: str, found: Found) -> str:
         document, earlier = self.open(text, found), found.get(dotted(self.keys))
-        if earlier is None or document.get(self.keys) != self.value or self._has_older(_days(earlier)):
+        if earlier is None or document.get(self.keys) != self.value or self._has_older(days_in(earlier)):
             return text
         if earlier:
             document.respell(self.keys, earlier)
@@ -55,7 +55,7 @@ class Retention(Setting):
             note = t(
                 "{agent} goes back to deleting conversations after {days} days. None is that old yet.",
                 agent=agent,
-                days=f"{_days(now):g}",
+                days=f"{days_in(now):g}",
             )
             return [note]
         if now != json.dumps(self.value):
