@@ -118,7 +118,7 @@ def finish(ws: Workspace) -> None:
                     msgspec.structs.replace(source, quote="") if source.message in purged else source
                     for source in record.sources
                 )
-                records.store(record, ws)
+                records.overwrite(record, ws)
         ws.db.execute("UPDATE items SET shown = NULL WHERE status != 'queued'")
         for row, text in ws.db.execute("SELECT rowid, text FROM replies").fetchall():
             if cites(text):

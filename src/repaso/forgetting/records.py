@@ -1,16 +1,13 @@
 """Takes forgotten text out of the queue, the log and the private history, and leaves undo working."""
 
-import zlib
-
 import msgspec
 
 from repaso.forgetting.prose import scrubbed
 from repaso.forgetting.values import masked
 from repaso.memory.draft import Draft
 from repaso.memory.markdown import statements
-from repaso.memory.store import to_text
+from repaso.proposals.effect import track_effect
 from repaso.proposals.item import Evidence, Record, Status
-from repaso.proposals.precedent import track_effect
 from repaso.proposals.workspace import Workspace
 from repaso.state.forgotten import MARK, VERDICT, Forgotten
 
@@ -36,7 +33,7 @@ def clear_items(ws: Workspace, forgotten: Forgotten) -> set[str]:
         if is_emptied or (is_touched and record.status is not Status.APPLIED):
             retire(record, VERDICT, ws, MARK)
         else:
-            store(record, ws)
+            overwrite(record, ws)
         paths.add(masked(record.path, forgotten))
     return paths
 
@@ -57,7 +54,7 @@ def retire(record: Record, verdict: str, ws: Workspace, gap: str) -> None:
     waiting = [other for other in ws.ledger.unit_of(record) if other.alive and other.id != record.id]
     for member in (record, *waiting):
         member.settle(Status.STALE, verdict)
-        store(member, ws)
+        overwrite(member, ws)
         ws.ledger.dismiss(member.id, None)
         ws.db.execute("UPDATE items SET shown = NULL, tick = NULL WHERE id = ?", (member.id,))
         ws.db.execute(
@@ -66,7 +63,7 @@ def retire(record: Record, verdict: str, ws: Workspace, gap: str) -> None:
         )
 
 
-def store(record: Record, ws: Workspace) -> None:
+def overwrite(record: Record, ws: Workspace) -> None:
     """As no cycle's doing."""
     body = msgspec.json.encode(record).decode()
     ws.db.execute("UPDATE items SET status = ?, body = ? WHERE id = ?", (record.status, body, record.id))
@@ -84,8 +81,7 @@ def clear_versions(ws: Workspace, forgotten: Forgotten) -> dict[str, str]:
     """Each is edited as its file is, so undo finds what it expects. Returns the new digest for each old one."""
     successors = {}
     for (digest,) in ws.db.execute("SELECT digest FROM versions").fetchall():
-        (packed,) = ws.db.execute("SELECT zlib FROM versions WHERE digest = ?", (digest,)).fetchone()
-        if forgotten.found_in(text := to_text(zlib.decompress(packed))):
+        if forgotten.found_in(text := ws.history.version(digest) or ""):
             successors[digest] = ws.history.keep(scrubbed(text, forgotten)) or ""
             ws.db.execute("DELETE FROM versions WHERE digest = ?", (digest,))
     return successors

@@ -51,12 +51,9 @@ def masked(text: str, forgotten: Forgotten) -> str:
 def _each_string(value: object, change: Callable[[str], str]) -> object:
     if isinstance(value, dict):
         # A key is a field's name, or else a path.
-        return {
-            key if key.isidentifier() else change(key): inner
-            if is_structure(key, inner)
-            else _each_string(inner, change)
-            for key, inner in value.items()
-        }
+        keys = (key if key.isidentifier() else change(key) for key in value)
+        inner = (one if is_structure(key, one) else _each_string(one, change) for key, one in value.items())
+        return dict(zip(keys, inner, strict=True))
     if isinstance(value, list):
         return [_each_string(inner, change) for inner in value]
     return change(value) if isinstance(value, str) else value

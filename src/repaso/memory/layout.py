@@ -70,9 +70,13 @@ TOPICS = frozenset({Role.NOTE, Role.SKILL, Role.CARD})
 # An adopted project's own files.
 WIKI = frozenset({Role.GUIDE, Role.DECISION})
 KNOWLEDGE = TOPICS | WIKI | {Role.PROFILE, Role.TOOLS, Role.DIGEST, Role.REWRITTEN}
+# What an agent takes as true now.
+BELIEVED = KNOWLEDGE | {Role.WORKING}
 CLOSED = frozenset({Role.ARCHIVE, Role.THEIRS, Role.MEMO, Role.OTHER})
 # Where an account or a single sighting may stand, since these only say what happened.
 CHRONICLES = frozenset({Role.DAY, Role.STORY, Role.OBSERVATIONS, Role.RELATIONSHIP})
+# These say again, in other words, what stands elsewhere.
+RETELLINGS = (Role.STORY, Role.RELATIONSHIP)
 # A line in these that opens with a link is a pointer, and goes when its note does.
 LISTINGS = frozenset({Role.WORKING, Role.INDEX, Role.DIGEST})
 

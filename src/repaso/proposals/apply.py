@@ -8,10 +8,10 @@ from repaso.memory.draft import Draft
 from repaso.memory.steps import net_steps
 from repaso.memory.store import Blocked, Changed, Unusable, on_hold
 from repaso.proposals.commits import Committer
+from repaso.proposals.effect import track_effect
 from repaso.proposals.fit import Writes, fit, refuse
 from repaso.proposals.item import Record, Refusal, Status, units
 from repaso.proposals.log import Cycle
-from repaso.proposals.precedent import track_effect
 from repaso.proposals.reversal import reverse
 from repaso.proposals.weekly_file import publish
 from repaso.proposals.workspace import Workspace

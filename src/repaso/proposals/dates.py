@@ -52,16 +52,18 @@ _RELATIVE = {
 _UNITS = {r"days?|dias?": (1, 0), r"weeks?|semanas?": (7, 0), r"months?|mes(?:es)?": (30, 3)}
 
 
+def _month(written: str) -> int:
+    return int(written) if written.isdigit() else min(months_named(written))
+
+
 def dates_in(text: str, near: date) -> Iterator[tuple[str, set[date]]]:
     """Each date as written in folded text, with the days it may mean: a date with no year has three."""
     for form in _FORMS:
         for match in form.finditer(text):
-            name = match["month"]
-            month = int(name) if name.isdigit() else next(n for n, m in enumerate(_MONTHS, 1) if re.fullmatch(m, name))
             days = set()
             for year in [int(match["year"])] if match["year"] else range(near.year - 1, near.year + 2):
                 with suppress(ValueError):
-                    days.add(date(year, month, int(match["day"])))
+                    days.add(date(year, _month(match["month"]), int(match["day"])))
             yield match[0], days
         text = form.sub(" ", text)
 
@@ -69,7 +71,7 @@ def dates_in(text: str, near: date) -> Iterator[tuple[str, set[date]]]:
 def months_in(text: str) -> Iterator[tuple[str, int]]:
     """Each month that folded text dates something by, as in "since March" or "marzo de 2026", with its number."""
     for match in _MONTH_ALONE.finditer(text):
-        yield match["month"], next(n for n, names in enumerate(_MONTHS, 1) if re.fullmatch(names, match["month"]))
+        yield match["month"], _month(match["month"])
 
 
 def months_named(text: str) -> set[int]:

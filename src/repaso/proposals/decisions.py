@@ -29,7 +29,7 @@ def approve(ws: Workspace, ids: Sequence[str], edits: Mapping[str, str] | None =
         record.approved = True
         record.settle(Status.DEFERRED)
     with transaction(ws.db):
-        cycle = _begin(ws, "approve")
+        cycle = ws.log.begin_decided("approve", ws.clock)
         for record in records:
             ws.ledger.save(cycle.id, record)
     return cycle
@@ -61,7 +61,7 @@ def reject(ws: Workspace, ids: Sequence[str]) -> Cycle:
         if record.status is not Status.QUEUED and not is_held:
             raise RepasoError(f"{record.id} is not waiting for you; it is {record.status}. See: repaso review")
     with transaction(ws.db):
-        cycle = _begin(ws, "reject")
+        cycle = ws.log.begin_decided("reject", ws.clock)
         for record in records:
             record.settle(Status.REJECTED, "You rejected it.")
             ws.ledger.save(cycle.id, record)
@@ -82,7 +82,7 @@ def order(ws: Workspace, kind: str, item: Item, approved: bool = False) -> Cycle
     except Refusal as refusal:
         raise UsageError(f"That text cannot be used, and nothing was changed. {refusal}") from None
     with transaction(ws.db):
-        cycle = _begin(ws, kind)
+        cycle = ws.log.begin_decided(kind, ws.clock)
         ws.ledger.enter(cycle.id, record)
     return cycle
 
@@ -112,15 +112,9 @@ def undo(ws: Workspace, id: str) -> Cycle:
             f"Undo the later change first, or edit the file by hand. See what this one did with: repaso log {id}"
         ) from None
     with transaction(ws.db):
-        cycle = _begin(ws, "undo", id)
+        cycle = ws.log.begin_decided("undo", ws.clock, id)
         for record in records:
             ws.ledger.note_event(cycle.id, record.id, Status.DEFERRED)
-    return cycle
-
-
-def _begin(ws: Workspace, kind: str, input: str = "") -> Cycle:
-    cycle = ws.log.begin(kind, ws.clock, input=input)
-    ws.log.update(cycle, "applying", "waiting")
     return cycle
 
 

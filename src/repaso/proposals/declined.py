@@ -4,7 +4,7 @@ from hashlib import blake2b
 from typing import NamedTuple
 
 from repaso.memory.labels import without_labels
-from repaso.memory.layout import Role
+from repaso.memory.layout import RETELLINGS
 from repaso.proposals.item import Record
 from repaso.proposals.workspace import Workspace
 from repaso.state.machines import Machine
@@ -45,8 +45,7 @@ def _hash(key: str, machine: Machine) -> str:
 def declined_here(ws: Workspace, me: Machine) -> dict[str, str]:
     """Rewording a story by hand says nothing against the fact behind it."""
     hashes: dict[str, str] = {}
-    retellings = [Role.STORY, Role.RELATIONSHIP]
-    for dismissal in ws.ledger.dismissals("dismissed_by = 'person' AND role NOT IN (?, ?)", retellings):
+    for dismissal in ws.ledger.dismissals("dismissed_by = 'person' AND role NOT IN (?, ?)", RETELLINGS):
         item = dismissal.record.item
         if not (item.bookkeeping or item.kind == "story" or item.path.startswith("/")):
             for hashed in (_hash(key, me) for key in keys_of(dismissal.record)):

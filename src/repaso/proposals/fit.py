@@ -38,19 +38,7 @@ def fit(unit: list[Record], draft: Draft, ws: Workspace) -> Writes | None:
                 edit(draft, record, ws)
                 writes.append((record, draft.steps[mark:]))
             steps = net_steps(draft.steps[start:])
-            moved = {
-                step.path
-                for record, its_steps in writes
-                if record.item.action in ("archive", "move", "restore", "recover")
-                for step in its_steps[:1]
-            }
-            located = {record.path for record in unit}
-            for step in steps:
-                if step.path not in located and ws.store.locate(step.path) != step.path:
-                    raise Refusal(f"{tidy_path(step.path)} leads somewhere else, through a symlink.")
-                _check_result(step, draft, ws)
-                if step.path not in moved:
-                    _check_links(step, draft)
+            _check_writes(writes, steps, draft, ws)
             if not record.approved and (why := _needs_the_person(unit, steps, draft, ws)):
                 raise Refusal(why, Status.QUEUED)
     except Unusable as error:
@@ -70,6 +58,22 @@ def refuse(unit: list[Record], culprit: Record, refusal: Refusal) -> None:
         elif record.alive:
             failed = tidy_path(culprit.path)
             record.settle(refusal.status, f"It goes with a change to {failed} that did not pass: {refusal}")
+
+
+def _check_writes(writes: Writes, net: list[Step], draft: Draft, ws: Workspace) -> None:
+    located = {record.path for record, _ in writes}
+    # A file that only changes place, or comes back, keeps its links as they were, dead ones too.
+    moved = {
+        steps[0].path
+        for record, steps in writes
+        if steps and record.item.action in ("archive", "move", "restore", "recover")
+    }
+    for step in net:
+        if step.path not in located and ws.store.locate(step.path) != step.path:
+            raise Refusal(f"{tidy_path(step.path)} leads somewhere else, through a symlink.")
+        _check_result(step, draft, ws)
+        if step.path not in moved:
+            _check_links(step, draft)
 
 
 def _check_result(step: Step, draft: Draft, ws: Workspace) -> None:
@@ -107,12 +111,9 @@ def _needs_the_person(unit: list[Record], steps: list[Step], draft: Draft, ws: W
         if _changes_profile(step, draft):
             if step.path in map(ws.store.place, PROFILE) and any(record.path == step.path for record in unit):
                 budget = ws.settings.memory.profile_characters
-                over = len(step.after or "") > len(step.before or "") and profile_size(draft) > budget
-                return (
-                    f"{PROFILE_CHANGE} That takes it past its budget of {budget:,} characters."
-                    if over
-                    else PROFILE_CHANGE
-                )
+                if len(step.after or "") > len(step.before or "") and profile_size(draft) > budget:
+                    return f"{PROFILE_CHANGE} That takes it past its budget of {budget:,} characters."
+                return PROFILE_CHANGE
             return f"It changes {tidy_path(step.path)}, which counts as part of your profile."
     for record in unit:
         if record.role is Role.DAY and record.item.action != "add" and not record.item.bookkeeping:

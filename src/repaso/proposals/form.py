@@ -46,7 +46,7 @@ def check_form(record: Record, is_in_a_project: bool = False) -> None:
     if "\n" in item.section + item.title:
         raise Refusal("A heading must be one line.")
     # Another program may keep its marks in comments, which stay on the line.
-    new = re.sub("<!--.*?-->", lambda comment: comment[0] * (comment[0] not in item.current), item.proposed)
+    new = re.sub("<!--.*?-->", lambda found: "" if found[0] in item.current else found[0], item.proposed)
     check_text("\n".join((item.path, item.section, item.title, new)))
 
 

@@ -39,6 +39,12 @@ class Log:
         )
         return cycle
 
+    def begin_decided(self, kind: str, clock: Clock, input: str = "") -> Cycle:
+        """One with nothing to ask. Store its items in the same transaction: the next run would finish it."""
+        cycle = self.begin(kind, clock, input=input)
+        self.update(cycle, "applying", "waiting")
+        return cycle
+
     def update(self, cycle: Cycle, phase: Phase, status: CycleStatus, problem: str = "") -> None:
         cycle.phase, cycle.status, cycle.problem = phase, status, problem
         self._db.execute(

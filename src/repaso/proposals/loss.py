@@ -9,7 +9,7 @@ from repaso.files import tidy_path
 from repaso.memory.draft import Draft
 from repaso.memory.header import body_of
 from repaso.memory.labels import without_labels
-from repaso.memory.layout import KNOWLEDGE, LISTINGS, NOW, RELATED, TOPICS, Role
+from repaso.memory.layout import BELIEVED, LISTINGS, NOW, RELATED, TOPICS, Role
 from repaso.memory.layouts.base import Layout
 from repaso.memory.markdown import occurrences, section_text, statements
 from repaso.memory.patches import REWORDED_SHARE
@@ -71,7 +71,7 @@ def _leaves_its_store(record: Record, records: list[Record], ws: Workspace) -> b
 
 
 def _lost_lines(record: Record, records: list[Record], after: Draft) -> list[str]:
-    keepers = [other for other in records if other.role in KNOWLEDGE | {Role.WORKING, record.role}]
+    keepers = [other for other in records if other.role in BELIEVED | {record.role}]
     places = {other.path for other in keepers} | {source.file for source in record.sources if source.file}
     standing = [line for path in places for line in statements(after.text(path))]
     # A quote counts as the surviving copy only if it is still in its file when all is done.

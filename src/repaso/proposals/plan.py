@@ -1,7 +1,7 @@
 """Decides for a whole proposal what is to be applied, what waits for the person, and what does not fit."""
 
 from repaso.memory.draft import Draft
-from repaso.memory.layout import KNOWLEDGE, Role
+from repaso.memory.layout import BELIEVED
 from repaso.proposals.fit import fit, refuse
 from repaso.proposals.item import Record, Refusal, Status, units
 from repaso.proposals.loss import too_much_lost
@@ -55,8 +55,7 @@ def _is_twin(record: Record, queued: Record) -> bool:
     # Nor may a change that waits for the person take effect by way of a note.
     similar = same_words(record, queued) or covered(queued.item.proposed, record.item.proposed) > 0.5
     adds = record.item.action == "add" and bool(queued.item.proposed)
-    is_loaded = record.role in KNOWLEDGE | {Role.WORKING}
-    return adds and is_loaded and record.item.kind != "story" and similar and same_quotes(record, queued)
+    return adds and record.role in BELIEVED and record.item.kind != "story" and similar and same_quotes(record, queued)
 
 
 def _updates(record: Record, queued: Record) -> bool:

@@ -28,6 +28,7 @@ def projects_here(ws: Workspace) -> dict[str, Path]:
 
 def wiki_of(project: str, ws: Workspace) -> Project | None:
     """Of several adopted folders of one repository, the outermost."""
+    # By type rather than by `is_wiki`: only a Project knows where its guides and records are.
     wikis = [layout for layout in ws.store.others if isinstance(layout, Project)]
     roots = [row[0] for row in ws.db.execute("SELECT DISTINCT root FROM projects WHERE name = ?", [project])]
     its_own = (wiki for wiki in wikis if any(map(wiki.serves, roots)))

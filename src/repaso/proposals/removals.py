@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import timedelta
 
 from repaso.clock import stamp
-from repaso.memory.layout import KNOWLEDGE, Role
+from repaso.memory.layout import BELIEVED
 from repaso.proposals.item import Record, Status
 from repaso.proposals.reads import reads_by_path
 from repaso.proposals.workspace import Workspace
@@ -32,7 +32,7 @@ def _is_half_a_correction(removal: Record, records: list[Record]) -> bool:
         record
         for record in records
         if record.item.action in ("add", "replace")
-        and record.role in KNOWLEDGE | {Role.WORKING}
+        and record.role in BELIEVED
         and cited.intersection(evidence.message for evidence in record.item.evidence)
         and stems(record.item.proposed) & stems(removal.item.current)
     ]

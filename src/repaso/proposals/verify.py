@@ -113,10 +113,12 @@ def _examine(record: Record, ws: Workspace, draft: Draft, judged: bool) -> None:
     record.amend(**aimed(record.item, ws.store))
     item = record.item
     record.role = ws.store.layout(item.path).role_at(item.path, draft.text(item.path), item.section, item.current)
-    if record.item.action == "archive":
+    if item.action == "archive":
         record.amend(current=shown_body(draft.text(record.path)), proposed="")
-    elif record.item.action in ("add", "remove"):
-        record.amend(**{"current" if record.item.action == "add" else "proposed": ""})
+    elif item.action == "add":
+        record.amend(current="")
+    elif item.action == "remove":
+        record.amend(proposed="")
     check_form(record, ws.store.layout(item.path).is_wiki)
     if record.role is Role.DECISION and item.action == "add" and not draft.exists(item.path):
         record.amend(**as_new_record(record.item, draft))

@@ -5,13 +5,12 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 
 from repaso.clock import week_of
-from repaso.memory.layout import KNOWLEDGE, TOPICS, Role
+from repaso.memory.layout import BELIEVED, TOPICS, Role
 from repaso.proposals.item import Record, Status
 from repaso.proposals.precedent import same_quotes
 from repaso.proposals.workspace import Workspace
 
 CHARACTERS_PER_TOKEN = 4
-_MEMORY = KNOWLEDGE | {Role.WORKING}
 
 
 @dataclass(frozen=True)
@@ -57,13 +56,13 @@ def _repeats(ws: Workspace) -> list[Record]:
     def is_the_origin(record: Record) -> bool:
         others = ws.ledger.citing(source.key for source in record.sources)
         return any(
-            o.status is Status.APPLIED and o.role in _MEMORY and o.item.kind != "story" and same_quotes(record, o)
+            o.status is Status.APPLIED and o.role in BELIEVED and o.item.kind != "story" and same_quotes(record, o)
             for o in others
         )
 
     known = ws.ledger.select("status = 'rejected' AND role != ? AND json_extract(body, '$.known')", [Role.DAY])
     told = [record for record in known if any(s.speaker == "human" and not s.inherited for s in record.sources)]
-    return [record for record in told if record.role in _MEMORY and not is_the_origin(record)]
+    return [record for record in told if record.role in BELIEVED and not is_the_origin(record)]
 
 
 def _notes(ws: Workspace) -> tuple[Counter[str], Counter[str]]:

@@ -10,12 +10,12 @@ from repaso.cycles.backlog import learning_since, waiting_conversations
 from repaso.forgetting.due import UNFINISHED, is_due
 from repaso.memory.layout import day_file
 from repaso.models.budget import Spent, spent_on
-from repaso.proposals.item import units
 from repaso.proposals.log import Cycle
 from repaso.proposals.set_aside import set_aside_notices
 from repaso.proposals.ticks import LATEST
 from repaso.proposals.workspace import Workspace
 from repaso.reports.fruitless import fruitless_notices
+from repaso.reports.queue import changes_waiting
 from repaso.state.backups import load_backups
 from repaso.state.lock import is_held
 from repaso.state.machines import Standing, standing
@@ -88,7 +88,7 @@ def status(ws: Workspace) -> Status:
         daemon=is_held(settings.paths.state, "daemon"),
         running=running,
         cycles={"reflect": reflect, **timings},
-        queued=len(units(ws.ledger.queue())),
+        queued=changes_waiting(ws),
         proposal=str(latest) if latest.exists() else None,
         messages=db.execute("SELECT count(*) FROM messages WHERE NOT withdrawn").fetchone()[0],
         unread_messages=unread,

@@ -106,8 +106,13 @@ def _settle_relearning(session: Session, asked: bool, scheduled: bool) -> None:
 
 
 def _paused(session: Session, kinds: list[str]) -> dict[str, Cycle]:
-    """Requests that were made for another backend, or under other exclusions or sizes, are dropped, to be made anew."""
-    ws, paused = session.ws, {}
+    _drop_outdated(session)
+    return {cycle.kind: cycle for cycle in session.ws.log.select("phase = 'asking'") if cycle.kind in kinds}
+
+
+def _drop_outdated(session: Session) -> None:
+    """Requests that were made for another backend, or under other exclusions or sizes, are made anew."""
+    ws = session.ws
     terms = {
         "asked-under-exclusions": ws.exclusions.fingerprint,
         "asked-under-size": str(ws.settings.model.request_characters),
@@ -117,11 +122,8 @@ def _paused(session: Session, kinds: list[str]) -> dict[str, Cycle]:
         if outdated or cycle.backend != session.client.backend.name:
             ws.log.discard(cycle)
             session.withdraw_requests()
-        elif cycle.kind in kinds:
-            paused[cycle.kind] = cycle
     for name, value in terms.items():
         keep_fact(ws.db, name, value)
-    return paused
 
 
 def _catch_up(session: Session, kind: str, paused: Cycle | None, horizon: str) -> None:

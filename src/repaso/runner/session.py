@@ -20,10 +20,10 @@ from repaso.models.backends import make_backend
 from repaso.models.client import Client
 from repaso.models.handoff import Handoff, withdraw_requests
 from repaso.proposals.apply import carry_out
+from repaso.proposals.effect import notice_hand_edits
 from repaso.proposals.home import ensure_home
 from repaso.proposals.item import units
 from repaso.proposals.log import Cycle
-from repaso.proposals.precedent import notice_hand_edits
 from repaso.proposals.questions import Paused, Questions
 from repaso.proposals.ticks import week_path
 from repaso.proposals.verify import Proposal, verify
@@ -133,31 +133,39 @@ def open_session(real: Workspace, dry_run: bool = False, backend: Backend | None
         real.reopen_stores()
     with hold(settings.paths.state), rehearsal(real) if dry_run else nullcontext(real) as ws:
         session = Session(ws, client, Outcome(dry_run, warnings=ws.warnings), [] if dry_run else None)
-        check_before_a_run(settings.paths.state)
-        ensure_home(ws)
-        for unfinished in ws.log.select("phase = 'applying'"):
-            session.finish(unfinished)
-        session.outcome.inherited = set(session.outcome.records)
-        if not dry_run and is_due(ws):
-            session.purge()
-        # In the middle of a rebase, the files are not as the person means them to be.
-        if not ws.store.repository.obstacle():
-            notice_hand_edits(ws, draft := Draft(ws.store))
-            watch(ws, draft)
-        for away in ws.store.away:
-            ws.warn(
-                f"{tidy_path(away.root)} is not there, and was left out. If it is gone for good: "
-                f"repaso adopt --release {tidy_path(away.root)}"
-            )
+        _get_ready(session)
         try:
             yield session
         finally:
             session.prepare_wake()
-        for warning in () if dry_run else refresh(settings.places):
-            ws.warn(warning)
-        if session.unsent:
-            session.outcome.unsent = client.estimate(session.unsent)
-            distinct = {request.key: request for request in session.unsent}.values()
-            session.outcome.requests = [(request, client.estimate([request])) for request in distinct]
-        if not ws.log.select("phase = 'asking' AND backend = ?", [Handoff.name]):
-            session.withdraw_requests()
+        _wind_up(session)
+
+
+def _get_ready(session: Session) -> None:
+    """Finishes what earlier runs left, and learns what others have done to the files since."""
+    ws = session.ws
+    check_before_a_run(ws.settings.paths.state)
+    ensure_home(ws)
+    for unfinished in ws.log.select("phase = 'applying'"):
+        session.finish(unfinished)
+    session.outcome.inherited = set(session.outcome.records)
+    if not session.outcome.dry_run and is_due(ws):
+        session.purge()
+    # In the middle of a rebase, the files are not as the person means them to be.
+    if not ws.store.repository.obstacle():
+        notice_hand_edits(ws, draft := Draft(ws.store))
+        watch(ws, draft)
+    for away in (tidy_path(layout.root) for layout in ws.store.away):
+        ws.warn(f"{away} is not there, and was left out. If it is gone for good: repaso adopt --release {away}")
+
+
+def _wind_up(session: Session) -> None:
+    ws, outcome = session.ws, session.outcome
+    for warning in () if outcome.dry_run else refresh(ws.settings.places):
+        ws.warn(warning)
+    if session.unsent:
+        outcome.unsent = session.client.estimate(session.unsent)
+        distinct = {request.key: request for request in session.unsent}.values()
+        outcome.requests = [(request, session.client.estimate([request])) for request in distinct]
+    if not ws.log.select("phase = 'asking' AND backend = ?", [Handoff.name]):
+        session.withdraw_requests()

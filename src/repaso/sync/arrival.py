@@ -9,8 +9,6 @@ from msgspec import Struct
 
 from repaso.files import tidy_path
 from repaso.memory.layout import CLOSED, Role
-from repaso.memory.links import without_links
-from repaso.memory.markdown import statements
 from repaso.memory.steps import Step, net_steps
 from repaso.memory.store import Unusable
 from repaso.proposals.item import Basis, Item, Record, Status
@@ -18,7 +16,7 @@ from repaso.proposals.log import Cycle
 from repaso.proposals.workspace import Workspace
 from repaso.state.database import transaction
 from repaso.sync.cards import CARD, CONFLICT
-from repaso.sync.files import merge_file
+from repaso.sync.files import merge_file, said
 from repaso.sync.graph import Graph, changes
 from repaso.sync.lines import Conflict
 from repaso.sync.mending import Gone, owe
@@ -37,53 +35,18 @@ class Move(Struct):
 
 
 def begin(ws: Workspace, graph: Graph, move: Move, conflicts: list[Conflict], gone: Gone | None) -> Cycle:
-    before = graph.tree(move.old)
-    arriving = {
-        path: entry for path, entry in changes(before, graph.tree(move.new)).items() if not CARD.fullmatch(path)
-    }
-    graph.load(
-        entry
-        for path in arriving
-        if ws.store.role(path) is not Role.OTHER
-        for entry in (before.get(path), arriving[path])
-    )
-    apart = _kept_from_git(graph) if arriving else set()
-    steps, unwritten, conflicts = [], [], list(conflicts)
-    for path, entry in arriving.items():
-        on_disk = os.path.lexists(ws.store.root / path)
-        is_kept_apart = on_disk and path in apart
-        with suppress(Unusable):
-            if (
-                ws.store.role(path) is not Role.OTHER
-                and graph.is_text(entry)
-                and is_itself(path, ws)
-                and not is_kept_apart
-            ):
-                now, theirs = ws.store.read(path), graph.text(entry)
-                text, more = (
-                    (now, [])
-                    if now == theirs
-                    else merge_file(path, ws.store.role(path), graph.text(before.get(path)), now, theirs)
-                )
-                steps.append(Step(path, now, text, essential=True, mode=ws.store.mode(path)))
-                conflicts += more
-                continue
-        unwritten += [path] * bool(entry or on_disk)
-        if entry and (is_kept_apart or not (is_itself(path, ws) and os.path.isfile(ws.store.root / path))):  # noqa: PTH113 (Path's raises for a name that is too long)
-            move.hidden.append(path)
+    steps, more, unwritten = _work_out(ws, graph, move)
     with transaction(ws.db):
-        cycle = ws.log.begin(SYNC, ws.clock, input=msgspec.json.encode(move).decode())
-        ws.log.update(cycle, "applying", "waiting")
+        cycle = ws.log.begin_decided(SYNC, ws.clock, msgspec.json.encode(move).decode())
         owe(ws, gone)
         for step in net_steps(steps):
             # Adding to a note is a use of it, on whichever machine.
-            kind = "use" * bool(step.before and _said(step.after) - _said(step.before))
+            kind = "use" * bool(step.before and said(step.after or "") - said(step.before))
             item = Item("merge", step.path, reason="It changed on another machine.", kind=kind, bookkeeping=True)
-            ws.ledger.enter(
-                cycle.id, record := Record(item, Status.DEFERRED, ws.store.role(step.path), basis=Basis.BOOKKEEPING)
-            )
+            record = Record(item, Status.DEFERRED, ws.store.role(step.path), basis=Basis.BOOKKEEPING)
+            ws.ledger.enter(cycle.id, record)
             ws.history.record(cycle.id, record.id, [step])
-        ask(conflicts, cycle, ws)
+        ask(conflicts + more, cycle, ws)
     if unwritten:
         listed = ", ".join(map(readable, unwritten[:PATHS_SHOWN])) + ", …" * (len(unwritten) > PATHS_SHOWN)
         ws.warn(
@@ -93,8 +56,30 @@ def begin(ws: Workspace, graph: Graph, move: Move, conflicts: list[Conflict], go
     return cycle
 
 
-def _said(text: str | None) -> set[str]:
-    return set(statements(without_links(text or "")))
+def _work_out(ws: Workspace, graph: Graph, move: Move) -> tuple[list[Step], list[Conflict], list[str]]:
+    """The writes, their conflicts with uncommitted edits, and the paths left unwritten. Fills in `move.hidden`."""
+    before = graph.tree(move.old)
+    arriving = {
+        path: entry for path, entry in changes(before, graph.tree(move.new)).items() if not CARD.fullmatch(path)
+    }
+    memory = {path for path in arriving if ws.store.role(path) is not Role.OTHER}
+    graph.load(entry for path in memory for entry in (before.get(path), arriving[path]))
+    apart = _kept_from_git(graph) if arriving else set()
+    steps, conflicts, unwritten = list[Step](), list[Conflict](), list[str]()
+    for path, entry in arriving.items():
+        on_disk = os.path.lexists(ws.store.root / path)
+        is_reachable = is_itself(path, ws) and not (on_disk and path in apart)
+        if is_reachable and path in memory and graph.is_text(entry):
+            with suppress(Unusable):
+                base, now, theirs = graph.text(before.get(path)), ws.store.read(path), graph.text(entry)
+                text, more = (now, []) if now == theirs else merge_file(path, ws.store.role(path), base, now, theirs)
+                steps.append(Step(path, now, text, essential=True, mode=ws.store.mode(path)))
+                conflicts += more
+                continue
+        unwritten += [path] * bool(entry or on_disk)
+        if entry and not (is_reachable and os.path.isfile(ws.store.root / path)):  # noqa: PTH113 (Path's raises for a name that is too long)
+            move.hidden.append(path)
+    return steps, conflicts, unwritten
 
 
 def is_itself(path: str, ws: Workspace) -> bool:

@@ -10,9 +10,10 @@ from repaso.memory.markdown import lines_of
 from repaso.memory.steps import Step
 from repaso.proposals.declined import declined_on, keys_of
 from repaso.proposals.edits import is_stated
+from repaso.proposals.effect import track_effect
 from repaso.proposals.item import Basis, Item, Record, Source, Status
 from repaso.proposals.log import Cycle
-from repaso.proposals.precedent import said_since, track_effect
+from repaso.proposals.precedent import said_since
 from repaso.proposals.workspace import Workspace
 from repaso.recall.prepared import fingerprint
 from repaso.state.machines import Machine, standing
@@ -26,32 +27,40 @@ _STORIES = {"week-story": "weekly", "project-story": "weekly", "month-story": "m
 
 
 def draw_consequences(cycle: Cycle, move: Move, graph: Graph, ws: Workspace) -> None:
-    steps, others, now = ws.history.steps(cycle.id), standing(ws.db).others, ws.clock.stamp()
+    steps, others = ws.history.steps(cycle.id), standing(ws.db).others
     if steps:
-        track_effect(ws, Draft(ws.store), [step.path for step in steps], now, by_person=False)
-    for gone in ws.ledger.dismissals("dismissed = ? AND dismissed_by = 'repaso'", [now]) if steps else ():
+        _notice_what_went(steps, others, move, graph, ws)
+    _settle_the_queue(steps, others, cycle, ws)
+    for step in steps:
+        if ws.store.role(step.path) is Role.DAY:
+            _note_entries(step, cycle, ws)
+    _leave_untold(others, ws)
+
+
+def _notice_what_went(steps: list[Step], others: list[Machine], move: Move, graph: Graph, ws: Workspace) -> None:
+    """An item whose text the merge took out counts as turned down, if that was the person's doing there."""
+    now = ws.clock.stamp()
+    track_effect(ws, Draft(ws.store), [step.path for step in steps], now, by_person=False)
+    for gone in ws.ledger.dismissals("dismissed = ? AND dismissed_by = 'repaso'", [now]):
         declined = declined_on(others, keys_of(gone.record))
         if time := declined.time if declined else _taken_out_by_hand(gone.record, move, graph):
             ws.ledger.dismiss(gone.record.id, time)
+
+
+def _settle_the_queue(steps: list[Step], others: list[Machine], cycle: Cycle, ws: Workspace) -> None:
+    """What the person has answered on another machine is not asked again here."""
     arrived = {step.path: step.after or "" for step in steps}
     for record in ws.ledger.queue():
+        item = record.item
         if (declined := declined_on(others, keys_of(record))) and _rests_on_older_words(record, declined.time):
             for member in ws.ledger.unit_of(record):
                 member.settle(Status.REJECTED, declined.verdict)
                 ws.ledger.save(cycle.id, member)
                 ws.ledger.dismiss(member.id, declined.time)
-        elif (
-            record.item.action == "add"
-            and not record.item.group
-            and is_stated(arrived.get(record.path, ""), record.item.proposed)
-        ):
-            record.settle(Status.STALE, f"It is already in {tidy_path(record.path)}.")
+        elif item.action == "add" and not item.group and is_stated(arrived.get(item.path, ""), item.proposed):
+            record.settle(Status.STALE, f"It is already in {tidy_path(item.path)}.")
             record.known = True
             ws.ledger.save(cycle.id, record)
-    for step in steps:
-        if ws.store.role(step.path) is Role.DAY:
-            _note_entries(step, cycle, ws)
-    _leave_untold(others, ws)
 
 
 def _rests_on_older_words(record: Record, decided: str) -> bool:

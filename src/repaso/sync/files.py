@@ -62,14 +62,16 @@ def merge_files(base: Texts, ours: Texts, theirs: Texts, role: Callable[[str], R
     return merged
 
 
+def said(text: str) -> set[str]:
+    """Its statements, wherever their links lead."""
+    return set(statements(without_links(text)))
+
+
 def _moves(base: Texts, side: Texts) -> list[tuple[str, str]]:
     """A file that went, and one of the same name that came with most of its lines."""
 
     def name(path: str) -> str:
         return re.sub(r"~\d+\.md$", ".md", posixpath.basename(path))
-
-    def said(text: str) -> set[str]:
-        return set(statements(without_links(text)))
 
     come: dict[str, list[str]] = {}
     for path in sorted(side.keys() - base.keys()):

@@ -7,7 +7,7 @@ from datetime import date
 from repaso.memory.entries import gist
 from repaso.memory.header import as_date, as_number
 from repaso.memory.labels import without_labels
-from repaso.memory.layout import KNOWLEDGE, Role
+from repaso.memory.layout import BELIEVED, Role
 from repaso.memory.links import without_links
 from repaso.memory.pointers import pointer_lines
 from repaso.memory.reminders import Reminder, read_reminders
@@ -30,7 +30,7 @@ class BodyRules:
     @property
     def asks(self) -> bool:
         """Whether two rewordings of a line are a question for the person. In a journal or a list, both stay."""
-        return self.role in KNOWLEDGE | {Role.WORKING}
+        return self.role in BELIEVED
 
     def identity(self, block: Block) -> str:
         if block.is_heading:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from repaso.memory.layout import KNOWLEDGE, Role
+from repaso.memory.layout import BELIEVED, Role
 from repaso.memory.pointers import says_nothing
 from repaso.proposals.declined import declined_on, line_keys
 from repaso.proposals.evidence import records_behind
@@ -14,7 +14,7 @@ from repaso.sync.blocks import Block, without_markers
 from repaso.sync.files import Texts
 from repaso.sync.lines import Conflict, without_changes
 
-_LOADED = KNOWLEDGE | {Role.WORKING, Role.REMINDERS}
+_LOADED = BELIEVED | {Role.REMINDERS}
 
 
 @dataclass
