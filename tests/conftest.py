@@ -5,6 +5,7 @@ import time
 from contextlib import closing, contextmanager, suppress
 from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pytest
 from commands import Repaso
@@ -55,16 +56,24 @@ def forks(tmp_path_factory, no_desktop):
         yield forks
 
 
+@pytest.fixture(scope="session")
+def scratch(tmp_path_factory):
+    """A short path, as repaso follows every part of it at each write."""
+    base = tmp_path_factory.getbasetemp()
+    with TemporaryDirectory(prefix="repaso-", dir=IN_MEMORY if base.is_relative_to(IN_MEMORY) else base) as folder:
+        yield Path(folder)
+
+
 @pytest.fixture
-def tmp_path(tmp_path_factory, request):
+def tmp_path(scratch, tmp_path_factory, request):
     """The same path for each test, which `snapshots.once` needs. What a failed test leaves is kept under its name."""
-    folder, failures = tmp_path_factory.getbasetemp() / "scratch", request.session.testsfailed
-    folder.mkdir(mode=0o700)
-    yield folder
+    failures = request.session.testsfailed
+    scratch.mkdir(mode=0o700, exist_ok=True)
+    yield scratch
     if request.session.testsfailed == failures:
-        shutil.rmtree(folder, ignore_errors=True)
-    if folder.exists():
-        folder.rename(tmp_path_factory.mktemp(request.function.__name__[:60]))
+        shutil.rmtree(scratch, ignore_errors=True)
+    if scratch.exists():
+        scratch.rename(tmp_path_factory.mktemp(request.function.__name__[:60]))
 
 
 @contextmanager

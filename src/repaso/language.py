@@ -34,8 +34,10 @@ def speaking(language: str) -> Iterator[None]:
 
 
 def language() -> str:
+    if _chosen:
+        return _chosen
     locale = next(filter(None, map(os.environ.get, ("LC_ALL", "LC_MESSAGES", "LANG"))), "")
-    return _chosen or ("es" if locale[:3].rstrip("_.@-") == "es" else "en")
+    return "es" if locale[:3].rstrip("_.@-") == "es" else "en"
 
 
 def t(english: str, /, **values: object) -> str:

@@ -9,7 +9,7 @@ from cycles.reader import messages
 from world import World, add
 
 TASKS = {"reflect", "daily", "weekly", "tidy", "story", "monthly", "check"}
-WORDS = "cart coupon invoice refund courier parcel ledger search login stock price label queue índice almacén".split()  # noqa: SIM905
+WORDS = "cart coupon invoice refund courier parcel ledger search order stock price label queue índice almacén".split()  # noqa: SIM905
 
 
 def sentence(seed, words=12):
@@ -67,12 +67,11 @@ def test_requests_are_no_larger_with_5000_notes_than_with_50(home):
         world = World(folder)
         world.settings = {"paths": {"memory": world.memory, "state": folder / "state"}}
         talkative(model := world.use_model())
-        for number in range(notes):
-            world.write(f"notes/about-topic-{number:04}.md", note(number, 30))
+        for number in range(notes):  # More long notes than any request can hold, and the rest short.
+            world.write(f"notes/about-topic-{number:04}.md", note(number, 30 if number < 200 else 1))
         say_all(world, [(f"c{n}", "user", sentence(n)) for n in range(6)])
         assert world.run("monthly").problems == []
         sizes[notes], requests[notes] = largest(model), len(model.requests)
-    print(sizes, requests)
     # Other notes are shown, and they are not of exactly the same length.
     assert sizes[50].keys() == TASKS and all(sizes[5_000][task] <= sizes[50][task] * 1.02 for task in TASKS)
     assert requests[5_000] <= requests[50]

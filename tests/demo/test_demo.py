@@ -3,14 +3,20 @@
 import os
 import re
 import subprocess
-import sys
+import tempfile
+import time
 from datetime import date, timedelta
 
 import pytest
+from commands import REPASO
+from crashes.processes import start
 from demo.beginning import begins_to_learn
+from world import put
 
-from repaso.demo.life import DAYS, first_monday, live
-from repaso.settings import Settings
+from repaso.demo import life
+from repaso.demo.life import DAYS, first_monday
+from repaso.proposals.ledger import Ledger
+from repaso.state.database import using_database
 
 
 def test_the_last_day_is_the_latest_sunday_before_today():
@@ -26,30 +32,25 @@ def test_the_last_day_is_the_latest_sunday_before_today():
         (date(2024, 10, 7), "America/Los_Angeles"),
     ],
 )
-def test_it_learns_forgets_brings_back_and_leaves_something_waiting(world, monday, zone):
-    world.settings = {"schedule": {"timezone": zone}}
-    with world.workspace():
-        days = live(world.home, Settings(**world.settings), monday)
-        applied = [r for _, outcome in days for r in outcome.records.values() if r.status == "applied"]
-    camera = [r.item.action for r in applied if "camera" in r.path and r.item.action != "stamp"]
-    assert camera == ["add", "archive", "restore"]
-    assert world.queue() and "- [ ] Approve" in world.read("proposals/latest.md")
-
-
-def test_it_can_be_run_again_and_touches_nothing_outside_its_folder(home):
+def test_it_learns_forgets_brings_back_and_leaves_something_waiting(home, monday, zone, monkeypatch):
     (scratch := home.parent / "scratch").mkdir()
-    (own := home / ".config/repaso/config.toml").parent.mkdir(parents=True)
-    own.write_text("not even TOML")
+    put(home / ".config/repaso/config.toml", "not even TOML")
     before = set(home.rglob("*"))
-    mine = dict.fromkeys(
-        ("XDG_DATA_HOME", "REPASO_PATHS__MEMORY", "CLAUDE_CONFIG_DIR", "CODEX_HOME", "GIT_DIR"), "mine"
-    )
-    variables = os.environ | {name: str(home / value) for name, value in mine.items()} | {"TMPDIR": str(scratch)}
-    command = [sys.executable, "-m", "repaso", "demo"]
-    shown = subprocess.run(command, cwd=home, env=variables, capture_output=True, text=True, check=True).stdout
-    assert re.search(r"(?s)learned.*archived.*restored.*- \[ \] Approve.*repaso log", shown)
-    assert begins_to_learn(*command, cwd=home, env=variables)
-    (offered,) = (line for line in shown.splitlines() if line.endswith("repaso review") and "env -i" in line)
-    next_step = subprocess.run(offered, shell=True, env=variables, capture_output=True, text=True)
-    assert "Waiting for you" in next_step.stdout
+    mine = ("XDG_DATA_HOME", "REPASO_PATHS__MEMORY", "CLAUDE_CONFIG_DIR", "CODEX_HOME", "GIT_DIR")
+    os.environ.update(dict.fromkeys(mine, str(home / "mine")), TMPDIR=str(scratch), TZ=zone)
+    time.tzset()
+    monkeypatch.chdir(home)
+    monkeypatch.setattr(tempfile, "tempdir", None)
+    monkeypatch.setattr(life, "first_monday", lambda today: monday)
+
+    demo = start(["demo"], None).wait()
+    assert demo.status == 0 and re.search(r"(?s)learned.*archived.*restored.*- \[ \] Approve.*repaso log", demo.printed)
+    (folder,) = scratch.iterdir()
+    with using_database(folder / ".local/share/repaso") as db:
+        camera = Ledger(db).select("status = 'applied' AND path LIKE '%camera%'")
+    assert [record.item.action for record in camera if record.item.action != "stamp"] == ["add", "archive", "restore"]
+
+    (offered,) = (line for line in demo.printed.splitlines() if line.endswith("repaso review") and "env -i" in line)
+    assert "Waiting for you" in subprocess.run(offered, shell=True, capture_output=True, text=True).stdout
+    assert begins_to_learn(*REPASO, "demo"), "it can be run again, and on today's date"
     assert set(home.rglob("*")) == before and len(list(scratch.iterdir())) == 2

@@ -2,8 +2,6 @@
 
 import json
 import sqlite3
-import subprocess
-import sys
 from contextlib import closing
 
 import pytest
@@ -15,15 +13,12 @@ from repaso.recall.gathering import Question
 from repaso.recall.hook import HOOK_BYTES
 
 
-def repaso(*arguments, event="", cwd=None, status=0):
-    command = [sys.executable, "-m", "repaso", "recall", *arguments]
-    done = subprocess.run(command, input=event, capture_output=True, text=True, cwd=cwd, timeout=120)
-    assert done.returncode == status and "Traceback" not in done.stderr, done.stderr
-    return done
+@pytest.fixture
+def hook(repaso):
+    def hook(prompt, *arguments, **event):
+        return json.loads(repaso("recall", "--hook", *arguments, input=json.dumps({"prompt": prompt, **event})).stdout)
 
-
-def hook(prompt, *arguments, **event):
-    return json.loads(repaso("--hook", *arguments, event=json.dumps({"prompt": prompt, **event})).stdout)
+    return hook
 
 
 @pytest.fixture
@@ -40,19 +35,19 @@ def folders(world, home):
     return home / "shop", home / "coro"
 
 
-def test_the_working_folder_is_the_project_unless_one_is_named(folders):
-    here = json.loads(repaso("checkout", "--budget", "120", "--json", cwd=folders[0]).stdout)
+def test_the_working_folder_is_the_project_unless_one_is_named(repaso, folders):
+    here = json.loads(repaso("recall", "checkout", "--budget", "120", "--json", cwd=folders[0]).stdout)
     assert "shop-red" in here["text"] and "coro" not in here["text"]
     assert 0 < here["tokens"] <= 120 and here["left_out"] == 1
-    assert "coro-red" in repaso("checkout", "--budget", "120", "--project", "Coro", cwd=folders[0]).stdout
+    assert "coro-red" in repaso("recall", "checkout", "--budget", "120", "--project", "Coro", cwd=folders[0]).stdout
 
 
-def test_mistakes_name_their_fix(folders):
-    assert "from 1 up" in repaso("checkout", "--budget", "0", status=2).stderr
-    assert "coro, shop" in repaso("checkout", "--project", "shp", status=2).stderr
+def test_mistakes_name_their_fix(repaso, folders):
+    assert "from 1 up" in repaso("recall", "checkout", "--budget", "0", status=2).stderr
+    assert "coro, shop" in repaso("recall", "checkout", "--project", "shp", status=2).stderr
 
 
-def test_the_hook_answers_in_the_events_form_and_within_the_clients_limit(world, folders):
+def test_the_hook_answers_in_the_events_form_and_within_the_clients_limit(hook, world, folders):
     world.write("notes/long.md", "".join(f"- The checkout page has rule{n} and {'all ' * 90}.\n" for n in range(90)))
     event = {"cwd": str(folders[1] / "src"), "hook_event_name": "BeforeAgent"}
     answer = hook("Is the checkout page red?", "--budget", "90000", **event)["hookSpecificOutput"]
@@ -82,8 +77,8 @@ def test_the_hook_leaves_out_what_was_said_in_its_own_conversation(world, home):
     assert found[0] == "" and "is red" in found[1]
 
 
-def test_the_hook_lets_the_prompt_go_on_whatever_is_wrong(world, folders, home):
-    assert repaso("--hook", event="not JSON").stdout == "{}\n"
+def test_the_hook_lets_the_prompt_go_on_whatever_is_wrong(repaso, hook, world, folders, home):
+    assert repaso("recall", "--hook", input="not JSON", before=()).stdout == "{}\n"
     with closing(sqlite3.connect(home / ".local/share/repaso/repaso.db")) as other:
         other.executescript("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE")
         assert hook("checkout page") == {}

@@ -3,13 +3,16 @@
 import html
 import re
 import threading
+from functools import partial
 from urllib.parse import urlsplit
 
 import httpx2
 import pytest
+from jinja2 import FileSystemBytecodeCache
 from snapshots import once
 from world import add, replace
 
+from repaso.web import rendering
 from repaso.web.server import Server
 
 
@@ -40,8 +43,14 @@ class Site:
         return self.client.post(action, params={"token": self.token}, data=form).raise_for_status().text
 
 
+@pytest.fixture(scope="session")
+def compiled_templates(tmp_path_factory):
+    return FileSystemBytecodeCache(str(tmp_path_factory.mktemp("templates")))
+
+
 @pytest.fixture
-def site(world):
+def site(world, compiled_templates, monkeypatch):
+    monkeypatch.setattr(rendering, "Environment", partial(rendering.Environment, bytecode_cache=compiled_templates))
     server = Server(world.workspace)
     thread = threading.Thread(target=server.run)
     thread.start()

@@ -1,9 +1,9 @@
 """Builds a request from a prompt file, the material and the shape of the reply."""
 
 import traceback
-from functools import cache
+from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 
@@ -16,7 +16,7 @@ from repaso.redaction import redact
 from repaso.settings import Settings
 
 if TYPE_CHECKING:
-    from jinja2 import BytecodeCache
+    from jinja2 import Environment
 
 _FIX = "Correct the file, or delete it to use repaso's own prompt."
 
@@ -41,17 +41,8 @@ def size_of(value: object) -> int:
 def _instructions(overrides: Path, name: str, variables: dict[str, object]) -> str:
     import jinja2
 
-    environment = jinja2.Environment(
-        loader=jinja2.FunctionLoader(lambda wanted: _load(overrides / wanted) or _load(bundled("prompts") / wanted)),
-        bytecode_cache=_compiled(),
-        undefined=jinja2.StrictUndefined,
-        finalize=lambda value: redact(str(value)),
-        keep_trailing_newline=True,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
     try:
-        return environment.get_template(name).render(variables).strip()
+        return _environment(overrides).get_template(name).render(variables).strip()
     except Exception as error:
         # A template can raise anything. Jinja puts its file and line into the traceback.
         frames = traceback.extract_tb(error.__traceback__)
@@ -63,21 +54,27 @@ def _instructions(overrides: Path, name: str, variables: dict[str, object]) -> s
         raise UsageError(f"{place}: {problem.splitlines()[0].rstrip('.')}. {_FIX}") from None
 
 
-@cache
-def _compiled() -> "BytecodeCache":
-    """Kept in memory. Jinja still reads each prompt for each request, and compiles it again if its text has changed."""
+@lru_cache(maxsize=1)
+def _environment(overrides: Path) -> "Environment":
+    """Each prompt is still read for each request, and compiled again if its text or its place has changed."""
     import jinja2
 
-    class Shelf(dict[str, bytes]):
-        def set(self, key: str, value: bytes, timeout: int | None = None) -> None:
-            self[key] = value
+    def find(name: str) -> tuple[str, str] | None:
+        return _load(overrides / name) or _load(bundled("prompts") / name)
 
-    return jinja2.MemcachedBytecodeCache(cast(Any, Shelf()))
+    return jinja2.Environment(
+        loader=jinja2.FunctionLoader(lambda name: (found := find(name)) and (*found, lambda: find(name) == found)),
+        undefined=jinja2.StrictUndefined,
+        finalize=lambda value: redact(str(value)),
+        keep_trailing_newline=True,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
 
 
-def _load(path: Path) -> tuple[str, str, None] | None:
+def _load(path: Path) -> tuple[str, str] | None:
     try:
-        return path.read_text(encoding="utf-8-sig"), str(path), None
+        return path.read_text(encoding="utf-8-sig"), str(path)
     except (FileNotFoundError, NotADirectoryError):
         return None
     except UnicodeDecodeError:

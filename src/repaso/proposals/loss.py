@@ -2,7 +2,9 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Callable
 from datetime import timedelta
+from functools import cache
 
 from repaso.clock import stamp
 from repaso.files import tidy_path
@@ -16,20 +18,23 @@ from repaso.memory.patches import REWORDED_SHARE
 from repaso.memory.pointers import pointer_lines
 from repaso.proposals.item import Record
 from repaso.proposals.workspace import Workspace
-from repaso.words import clip, count, covered, is_negated
+from repaso.words import clip, count, covered, is_negated, stems
 
 WINDOW = timedelta(days=30)
 FILE_SHARE, FILE_LINES = 1 / 4, 10
 STORE_SHARE, STORE_NOTES = 1 / 5, 5
 SPOKEN_OF = 1 / 2
 
+Standing = Callable[[str], list[tuple[str, set[str]]]]  # The statements of a file, each with its stems.
+
 
 def too_much_lost(records: list[Record], ws: Workspace, before: Draft, after: Draft) -> list[tuple[Record, str]]:
     """The records, of those about to be applied, that need the person, each with the reason."""
     takers = [record for record in records if _takes_text(record, before)]
     held = []
+    standing = cache(lambda path: [(line, stems(line)) for line in statements(after.text(path))])
     for record in takers:
-        lost = _lost_lines(record, records, after)
+        lost = _lost_lines(record, records, after, standing)
         if dropped := lost if record.only_carries else _dropped_in_a_merge(record, lost):
             held.append((record, f"This would survive nowhere else: “{clip(dropped[0], 200)}”"))
         elif record.only_carries and _leaves_its_store(record, records, ws):
@@ -70,10 +75,9 @@ def _leaves_its_store(record: Record, records: list[Record], ws: Workspace) -> b
     return any(not layout.is_wiki for layout in elsewhere)
 
 
-def _lost_lines(record: Record, records: list[Record], after: Draft) -> list[str]:
+def _lost_lines(record: Record, records: list[Record], after: Draft, standing: Standing) -> list[str]:
     keepers = [other for other in records if other.role in BELIEVED | {record.role}]
     places = {other.path for other in keepers} | {source.file for source in record.sources if source.file}
-    standing = [line for path in places for line in statements(after.text(path))]
     # A quote counts as the surviving copy only if it is still in its file when all is done.
     cited = [
         source.quote for source in record.sources if source.file and covered(source.quote, after.text(source.file)) == 1
@@ -82,7 +86,8 @@ def _lost_lines(record: Record, records: list[Record], after: Draft) -> list[str
 
     def survives(line: str) -> bool:
         numbers = " ".join(re.findall(r"\d+", line))
-        copies = [other for other in standing if covered(line, other) == 1]
+        wanted = stems(line)
+        copies = [other for path in places for other, has in standing(path) if wanted <= has]
         copies += [
             other for other in reworded if covered(line, other) >= REWORDED_SHARE and covered(numbers, other) == 1
         ]

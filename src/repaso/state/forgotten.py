@@ -52,7 +52,7 @@ class Forgotten:
     def __init__(self, hashes: Iterable[Hash] = (), folders: Sequence[Path] = ()) -> None:
         """The paths of the home folder and of `folders` are spared: without them, no file could be found again."""
         self.hashes = frozenset(hashes)
-        self._spared = {str(Path.home()), *map(str, folders), *map(tidy_path, folders)}
+        self._spared = {str(Path.home()), *map(str, folders), *map(tidy_path, folders)} if self.hashes else set()
         self._seen: set[str] = set()
         self._anchors: dict[str, list[Hash]] = {}
 
