@@ -6,7 +6,7 @@ from repaso import runner
 from repaso.forgetting.findings import hash_of
 from repaso.proposals.reads import Reader
 from repaso.recall.context import recall
-from repaso.recall.gathering import Question
+from repaso.recall.question import Question
 from repaso.runner.forgetting import forget
 from repaso.search.cues import Cues
 

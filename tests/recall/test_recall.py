@@ -8,8 +8,8 @@ from world import add, archive, replace
 
 from repaso.injection import without_injected
 from repaso.proposals.reads import Reader
-from repaso.recall.context import recall
-from repaso.recall.gathering import Question
+from repaso.recall.context import DOUBT, recall
+from repaso.recall.question import Question
 
 
 @pytest.fixture
@@ -256,3 +256,42 @@ def test_a_fact_put_politely_is_no_mere_question(world, ask):
     world.say("Can you keep in mind that the office wifi is called Gondor?")
     world.say("What is the office wifi called?")
     assert len(found := lines(ask("office wifi"))) == 1 and "Gondor" in found[0]
+
+
+def test_without_a_close_match_it_says_so_and_adds_background_that_is_not_counted_as_used(world, ask):
+    world.write("USER.md", "- Bakes for a living.\n")
+    world.write("projects/shop.md", "- Money is kept in cents.\n- Deploys wait for Bea.\n")
+    world.write("notes/flour.md", "- Flour is dear.\n")
+    found, background = ask("How do I earn my money?").split("## Background")
+    assert DOUBT in found and "cents" in found and "Bakes" not in found
+    assert "Bakes" in background and "Bea" in background and "cents" not in background and "Flour" not in background
+    assert len(lines(close := ask("money in cents"))) == 1 and DOUBT not in close
+    assert "Bakes" not in ask("Convert the money to cents with integer arithmetic", unasked=True)
+    assert ask("Mongolia") == ""
+
+
+def test_a_note_that_is_only_background_does_not_count_as_used(world, ask):
+    world.write("notes/a.md", "- The oven thermostat cracked.\n")
+    world.write("notes/b.md", "".join(f"- The fridge has shelf {n}.\n" for n in range(40)))
+    for n in range(30):
+        world.say(f"Wipe shelf {n} of the fridge.")
+    background = ask("oven thermostat fridge warranty expiry", 8_000).split("## Background")[1]
+    assert background.count("(notes/b.md)") == 30
+    world.run("daily")
+    assert "access_count: 1" in world.read("notes/a.md") and "access_count: 1" not in world.read("notes/b.md")
+
+
+def test_a_note_is_found_by_the_conversation_that_it_was_learned_from(world, ask):
+    world.say("Who does your bookkeeping?", role="assistant", conversation="one")
+    said = world.say("Imelda Roca is my accountant.", conversation="one")
+    world.apply(add("notes/people.md", "- The accountant is Imelda Roca.", said))
+    assert "The accountant is Imelda Roca. (notes/people.md" in ask("bookkeeping")
+
+
+def test_a_retelling_gets_only_the_room_that_other_things_leave(world, model, ask):
+    said = world.say("That oven of ours, the oven in the back, runs hot.")
+    reflect(world, model, (said, "The back oven runs hot."))
+    world.write("journal/weeks/2026-W02.md", "## Story\n\nThe oven in the back ran hot.\n")
+    world.write("journal/2025-03-01.md", entry("The oven lamp blew during the long night shift.", salience=1))
+    assert [line[14:27] for line in lines(ask("oven", 165))] == ["The back oven", "The oven lamp"]
+    assert len(lines(ask("oven"))) == 4

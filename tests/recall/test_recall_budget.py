@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from repaso.proposals.reads import Reader
 from repaso.recall.budget import MOST_BYTES_PER_TOKEN, Block, Claim, granted, tokens
 from repaso.recall.context import recall
-from repaso.recall.gathering import Question
+from repaso.recall.question import Question
 
 ORDER = Block.RECENT, Block.SUMMARIES, Block.CONCEPTS, Block.LINKED
 

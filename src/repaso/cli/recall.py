@@ -34,7 +34,8 @@ def recall(
         raise UsageError(f"--budget {budget} leaves no room. Give a number of tokens from 1 up.")
     from repaso.proposals.reads import Reader
     from repaso.recall.context import recall
-    from repaso.recall.gathering import Question, project_named, project_of
+    from repaso.recall.projects import project_named, project_of
+    from repaso.recall.question import Question
 
     with workspace() as ws:
         question = Question(query, goal, project_named(ws, project) if project else project_of(ws))
@@ -75,8 +76,9 @@ def _for_prompt(event: dict[str, Any], budget: int, goal: str, project: str) -> 
     from repaso.proposals.reads import Reader
     from repaso.recall.budget import MOST_BYTES_PER_TOKEN
     from repaso.recall.context import recall
-    from repaso.recall.gathering import Question, project_of
     from repaso.recall.hook import HOOK_BYTES
+    from repaso.recall.projects import project_of
+    from repaso.recall.question import Question
 
     if AS_MODEL in os.environ or not (prompt := without_injected(str(event.get("prompt") or "")).strip()):
         return ""

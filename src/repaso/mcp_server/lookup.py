@@ -18,8 +18,9 @@ from repaso.proposals.reads import Reader
 from repaso.proposals.workspace import Workspace
 from repaso.recall import context
 from repaso.recall.counting import count_as_used
-from repaso.recall.gathering import Question, known_projects, project_named, project_of
 from repaso.recall.holds import Holds
+from repaso.recall.projects import known_projects, project_named, project_of
+from repaso.recall.question import Question
 from repaso.redaction import redact
 from repaso.search.documents import project_documents
 from repaso.search.finder import Area, Finder, Hit

@@ -22,6 +22,7 @@ class Block(Enum):
     RECENT = "What happened and was said", 0.4
     CONCEPTS = "People and concepts", 0.2
     LINKED = "Linked notes", 0.1
+    BACKGROUND = "Background", 0
 
     def __init__(self, title: str, share: float) -> None:
         self.heading, self.share = f"\n## {title}\n", share
@@ -30,6 +31,7 @@ class Block(Enum):
 class Claim(NamedTuple):
     block: Block
     tokens: int
+    is_spare: bool = False  # It has no part in its block's share.
 
 
 def allowances(wanted: Mapping[Block, int], room: int) -> dict[Block, float]:
@@ -43,17 +45,17 @@ def allowances(wanted: Mapping[Block, int], room: int) -> dict[Block, float]:
 
 def granted(claims: Sequence[Claim], room: int) -> list[int]:
     """The positions of the claims that fit, with their blocks' headings. Claims come best first."""
-    wanted = {claim.block: tokens(claim.block.heading) for claim in claims}
-    for claim in claims:
-        wanted[claim.block] += claim.tokens
-    used, kept = dict.fromkeys(wanted, 0), set()
+    wanted: dict[Block, int] = {}
+    for block, size, _ in (claim for claim in claims if not claim.is_spare):
+        wanted[block] = wanted.get(block, tokens(block.heading)) + size
+    shares, used, kept = allowances(wanted, room), dict.fromkeys(Block, 0), set()
     # Lines are kept whole, so the shares leave scraps. The second round gives those to the best that are left.
-    for limits in (allowances(wanted, room), wanted):
-        for position, (block, size) in enumerate(claims):
+    for by_share in (True, False):
+        for position, (block, size, is_spare) in enumerate(claims):
             needed = size + tokens(block.heading) * (not used[block])
             # However small the budget, a share does not keep out the best line.
-            in_share = used[block] + needed <= limits[block] or position == 0
-            if position not in kept and in_share and sum(used.values()) + needed <= room:
+            may = not by_share or position == 0 or (not is_spare and used[block] + needed <= shares[block])
+            if position not in kept and may and sum(used.values()) + needed <= room:
                 used[block] += needed
                 kept.add(position)
     return sorted(kept)

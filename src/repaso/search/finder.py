@@ -23,6 +23,7 @@ from repaso.search.projects import KnownProjects
 from repaso.search.query import understand
 from repaso.search.storage import drop_index, is_busy, open_index
 from repaso.search.succession import Succession
+from repaso.search.terms import Word
 from repaso.state.damage import is_damage
 from repaso.state.database import Database
 from repaso.state.forgotten import load_forgotten
@@ -75,6 +76,10 @@ class Finder:
         """Best first."""
         scope = Scope(within, project, agent, since, until)
         return self._with_index(lambda index: self._search(index, query, scope, limit))
+
+    def rarities(self, query: str) -> dict[Word, float]:
+        """Its words as a search takes them, with those that are nowhere, and what each weighs."""
+        return self._with_index(lambda index: understand(index, query, self._clock).asked)
 
     def projects(self) -> dict[str, str]:
         """The project's name for each folder in which a conversation was held."""

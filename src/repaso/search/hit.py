@@ -5,6 +5,7 @@ from datetime import date
 from typing import Literal
 
 from repaso.conversations.message import Message
+from repaso.memory.labels import messages_behind
 
 Area = Literal["conversations", "memory", "wiki"]
 
@@ -21,6 +22,11 @@ class Hit:
     line: int = 0
     section: str = ""
     superseded: bool = False
+
+    @property
+    def messages(self) -> list[str]:
+        """Its own id, or those behind a journal line."""
+        return [self.message.id] if self.message else messages_behind(self.text)
 
 
 @dataclass(frozen=True)

@@ -32,6 +32,7 @@ class Query:
     usual_length: float
     speakers: frozenset[str]
     period: Period | None
+    asked: dict[Word, float]  # The rarity of every word, be it in no entry.
 
     def counts(self, terms: str, length: int) -> Counts:
         """How often an entry holds each word, less for a long entry and more for a short one."""
@@ -59,27 +60,30 @@ def understand(index: Database, text: str, clock: Clock) -> Query:
     speakers = frozenset(name for name, parts in names.items() if parts.intersection(words))
     # People are asked about by name, but do not say their own.
     subject = [word for word in words if not any(word in names[name] for name in speakers)]
-    found = dict(filter(None, (_look_up(index, word) for word in subject or words)))
+    looked_up = dict(_look_up(index, word) for word in subject or words)
+    found = {word: frequency for word, frequency in looked_up.items() if frequency}
     kept = sorted(found, key=found.__getitem__)[:KEPT_WORDS]
     entries, length = index.execute("SELECT entries, length FROM totals").fetchone()
+    asked = {word: math.log(1 + (entries - n + 0.5) / (n + 0.5)) for word, n in looked_up.items()}
     named = {word for name in speakers for word in names[name]} if subject else set()
     return Query(
         text,
         " ".join(piece for piece in text.split() if named.isdisjoint(query_words(piece))) if named else text,
         kept,
         [found[word] for word in kept],
-        [math.log(1 + (entries - found[word] + 0.5) / (found[word] + 0.5)) for word in kept],
+        [asked[word] for word in kept],
         (length + 1) / (entries + 1),
         speakers if subject else frozenset(),
         period,
+        asked,
     )
 
 
-def _look_up(index: Database, word: Word) -> tuple[Word, int] | None:
+def _look_up(index: Database, word: Word) -> tuple[Word, int]:
     """The word's terms that the index has, and how many entries hold the commonest."""
     rows = (index.execute("SELECT term, doc FROM vocabulary WHERE term = ?", (term,)).fetchone() for term in word)
     held = dict(filter(None, rows))
-    return (tuple(held), max(held.values())) if held else None
+    return (tuple(held), max(held.values())) if held else (word, 0)
 
 
 def any_of(words: list[Word]) -> str:

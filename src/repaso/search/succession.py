@@ -9,7 +9,7 @@ from dataclasses import replace
 from datetime import date
 from pathlib import Path
 
-from repaso.memory.labels import messages_behind, statement_of
+from repaso.memory.labels import statement_of
 from repaso.memory.paths import Paths
 from repaso.search.candidates import Candidates, Scores
 from repaso.search.corrections import Correction, corrections_of
@@ -33,7 +33,7 @@ class Succession:
         for _ in range(GENERATIONS):
             raised = {id: hit for id, score in scores.items() if (hit := self._candidates.hit(id, score))}
             hits |= raised
-            corrections.update(corrections_of(self._index, {id for hit in raised.values() for id in _messages(hit)}))
+            corrections.update(corrections_of(self._index, {id for hit in raised.values() for id in hit.messages}))
             scores = {}
             for id, hit in list(hits.items()):
                 outdating = [correction for correction in corrections if self._outdates(correction, hit)]
@@ -49,7 +49,7 @@ class Succession:
         return sorted(lowered, key=_standing, reverse=True)
 
     def _outdates(self, correction: Correction, hit: Hit) -> bool:
-        behind, text = _messages(hit), statement_of(hit.text)
+        behind, text = hit.messages, statement_of(hit.text)
         if not behind or not correction.later.isdisjoint(behind):
             return False
         if not correction.earlier.isdisjoint(behind):
@@ -68,7 +68,7 @@ class Succession:
         for correction in corrections:
             query = "SELECT seq FROM messages WHERE id IN (SELECT value FROM json_each(?))"
             yield from (row[0] for row in self._index.execute(query, (json.dumps(list(correction.later)),)))
-            yield from (other for other, hit in self._hits.items() if not correction.later.isdisjoint(_messages(hit)))
+            yield from (other for other, hit in self._hits.items() if not correction.later.isdisjoint(hit.messages))
             passages = self._index.execute(
                 "SELECT id, text FROM passages WHERE path = ?", (str(self._store.root / correction.path),)
             )
@@ -92,10 +92,6 @@ class Succession:
             )
             if record := [row for row in rows if record_number(row["path"]) == number]:
                 yield max(record, key=lambda row: (row["section"] == hit.section, covered(hit.text, row["text"])))["id"]
-
-
-def _messages(hit: Hit) -> list[str]:
-    return [hit.message.id] if hit.message else messages_behind(hit.text)
 
 
 def _standing(hit: Hit) -> tuple[float, bool, date, str]:
