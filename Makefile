@@ -17,8 +17,9 @@ demo: .venv/.installed
 test: .venv/.installed-dev
 	@$(MAKE) --no-print-directory -j2 lint pytest
 
+# Without bytecode files, each worker would compile every test anew at every run.
 pytest: .venv/.installed-dev
-	$(BIN)/pytest -q -n auto --dist worksteal
+	PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -q -n auto --dist worksteal
 
 # A program whose installer is missing is left out, and its tests are skipped.
 has = $(shell command -v $(1))

@@ -39,7 +39,10 @@ class Forks:
             self._server = subprocess.Popen([sys.executable, "-P", __file__], stdin=theirs, env=variables)
 
     def start(self, arguments, streams, variables=None, cwd=None):
-        """`streams` are the descriptors of stdin, stdout and stderr. A terminal as stdin becomes its own."""
+        """`streams` are the descriptors of stdin, stdout and stderr. A terminal as stdin becomes its own.
+
+        The arguments are those of repaso; or `-c`, code and its arguments, as for Python.
+        """
         ours, theirs = socket.socketpair()
         with theirs:
             socket.send_fds(self._orders, [b"."], [theirs.fileno(), *streams])
@@ -156,7 +159,11 @@ def become(arguments, variables, cwd, streams):
 
 def run_repaso():
     try:
-        runpy.run_module("repaso", run_name="__main__", alter_sys=True)
+        if sys.argv[1:2] == ["-c"]:
+            del sys.argv[0]
+            exec(sys.argv.pop(1), {})
+        else:
+            runpy.run_module("repaso", run_name="__main__", alter_sys=True)
     except SystemExit as leaving:
         if not isinstance(leaving.code, int | None):
             raise

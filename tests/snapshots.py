@@ -12,28 +12,28 @@ class Snapshot:
     """A folder's files, links and modes, held in memory."""
 
     def __init__(self, root):
-        self._entries, start = [], len(str(root))
+        self.entries, start = [], len(str(root)) + 1
         for folder, folders, names in os.walk(root):
             for path in sorted(f"{folder}/{name}" for name in folders + names):
                 mode = os.lstat(path).st_mode
                 read = {stat.S_IFREG: Path.read_bytes, stat.S_IFLNK: Path.readlink}.get(stat.S_IFMT(mode))
-                self._entries.append((path[start:], mode, read and read(Path(path))))
+                self.entries.append((path[start:], mode, read and read(Path(path))))
         self._mode = root.stat().st_mode
 
     def __eq__(self, other):
-        return sorted(self._entries) == sorted(other._entries)
+        return sorted(self.entries) == sorted(other.entries)
 
     def restore(self, root):
         """In place of whatever is there. A folder that is a disk of its own cannot be removed, and stays."""
         shutil.rmtree(root, ignore_errors=True)
         root.mkdir(self._mode, parents=True, exist_ok=True)
-        for name, mode, content in self._entries:
+        for name, mode, content in self.entries:
             if stat.S_ISDIR(mode):
-                os.makedirs(f"{root}{name}", mode, exist_ok=True)  # noqa: PTH103 (a Path for each would double the time)
+                os.makedirs(f"{root}/{name}", mode, exist_ok=True)  # noqa: PTH103 (a Path for each would double the time)
             elif stat.S_ISLNK(mode):
-                Path(f"{root}{name}").symlink_to(content)
+                Path(f"{root}/{name}").symlink_to(content)
             else:
-                with os.fdopen(os.open(f"{root}{name}", os.O_WRONLY | os.O_CREAT, mode), "wb") as file:
+                with os.fdopen(os.open(f"{root}/{name}", os.O_WRONLY | os.O_CREAT, mode), "wb") as file:
                     file.write(content)
 
 

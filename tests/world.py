@@ -104,6 +104,17 @@ def save_chat(folder, words, ago=timedelta(hours=1), **more):
     put(folder / f"{name}.jsonl", json.dumps(message) + "\n")
 
 
+class LastSettings:
+    """Makes `Settings`, and checks them again only when a value or a variable has changed."""
+
+    _source = None
+
+    def __call__(self, **sections):
+        if (source := (repr(sections), dict(os.environ))) != self._source:
+            self._settings, self._source = Settings(**sections), source
+        return self._settings
+
+
 class World:
     _new_database = _new_memory = None
 
@@ -113,7 +124,7 @@ class World:
         self.settings = {}  # as in config.toml, by section
         self.model = None
         self._said = 0
-        self._checked = None, None
+        self._checked = LastSettings()
 
     def keep_beginnings(self):
         """From now on, a world copies these instead of making its own. A real command still makes them."""
@@ -122,6 +133,9 @@ class World:
         World._new_database = (state / NAME).read_bytes()
         with self.workspace() as ws:
             ensure_home(ws)
+        for sample in self.memory.glob(".git/hooks/*.sample"):
+            sample.unlink()
+        self.git("config", "maintenance.auto", "false")  # Or each commit starts a second Git, to find nothing to do.
         World._new_memory = Snapshot(self.memory)
 
     @classmethod
@@ -135,12 +149,6 @@ class World:
             self._new_memory.restore(ws.store.root)
             keep_fact(ws.db, "memory-home", str(ws.store.root))
 
-    def _checked_settings(self):
-        source = repr(self.settings), dict(os.environ)
-        if source != self._checked[0]:
-            self._checked = source, Settings(**self.settings)
-        return self._checked[1]
-
     def use_model(self):
         self.model = Model()
         return self.model
@@ -150,7 +158,7 @@ class World:
 
     @contextmanager
     def workspace(self):
-        settings = self._checked_settings()
+        settings = self._checked(**self.settings)
         self.lay_database(settings.paths.state)
         configure_logging(settings.paths.state, to_stderr=False)
         with open_workspace(settings, Clock(settings.zone, self.now)) as ws:

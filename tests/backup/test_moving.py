@@ -1,19 +1,15 @@
 """A backup restored under another home path, and over what is there already."""
 
 import os
-import re
 import shutil
 
 import pytest
+from backup.computer import dashed
 from privacy.traces import traces
 
 from repaso.setup.backup import unpacking
 from repaso.state.forgotten import Hash
 from repaso.state.lock import hold
-
-
-def dashed(path):
-    return re.sub("[^A-Za-z0-9]", "-", str(path))
 
 
 def test_life_goes_on_under_another_home_and_nothing_is_learned_twice(lived, new):

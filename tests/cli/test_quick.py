@@ -20,16 +20,11 @@ SLOW = {"pydantic", "structlog", "git", "jinja2", "anthropic"}
 
 
 @pytest.mark.parametrize("command", ["status", "review", "log", "search port --limit 5", "ingest"])
-def test_it_prints_what_the_whole_command_line_does_without_the_slow_imports(week, command):
+def test_it_prints_what_the_whole_command_line_does_without_the_slow_imports(week, repaso, command):
     quick_settings()
-    scripts = {
-        "quick": "import sys; from repaso.cli import main\ntry: main()\nfinally: print(*sys.modules, file=sys.stderr)",
-        "whole": "from repaso.cli.commands import app; app()",
-    }
-    quick, whole = (
-        subprocess.run([sys.executable, "-c", script, *command.split()], capture_output=True, text=True, check=True)
-        for script in scripts.values()
-    )
+    script = "import sys; from repaso.cli import main\ntry: main()\nfinally: print(*sys.modules, file=sys.stderr)"
+    quick = subprocess.run([sys.executable, "-c", script, *command.split()], capture_output=True, text=True, check=True)
+    whole = repaso("-c", "from repaso.cli.commands import app; app()", *command.split())
     assert quick.stdout == whole.stdout != ""
     assert SLOW & set(quick.stderr.split()) == set() and "typer" in quick.stderr.split()
 

@@ -1,8 +1,9 @@
 import json
 
+from world import LastSettings
+
 from repaso.conversations.archive import Archive
 from repaso.conversations.ingest import ingest
-from repaso.settings import Settings
 
 
 class Disk:
@@ -10,6 +11,7 @@ class Disk:
 
     def __init__(self, home, db):
         self.home, self.db, self.archive = home, db, Archive(db)
+        self.settings = LastSettings()
 
     def write(self, name, *records):
         (self.home / name).unlink(missing_ok=True)
@@ -24,7 +26,7 @@ class Disk:
         return path
 
     def ingest(self, *paths, zone="UTC", **conversations):
-        return ingest(self.db, Settings(conversations=conversations, schedule={"timezone": zone}), paths)
+        return ingest(self.db, self.settings(conversations=conversations, schedule={"timezone": zone}), paths)
 
     def said(self, speaker=None):
         return [message.text for message in self.archive.messages() if speaker in (None, message.speaker)]

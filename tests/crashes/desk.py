@@ -11,6 +11,7 @@ from pathlib import Path
 
 from crashes.processes import start, steps_of
 from cycles.reader import Reader, Said, quoted
+from snapshots import Snapshot
 from stores.folders import CLAUDE, VAULT, Folder
 from world import Model, World, add, archive, remove, replace
 
@@ -48,7 +49,7 @@ class Desk:
     def __init__(self, home, scratch, command="daily"):
         """Everything is left as it is just before the command, which is one of COMMANDS."""
         self.home, self.world, self.command = home, World(home), command
-        self._start, self._tally = scratch / "start", scratch / "calls"
+        self._tally = scratch / "calls"
         self.state = home / ".local/share/repaso"
         self.memory = Folder(self.world.memory, {}, self.world)
         self.claude = Folder(home / f".claude/projects/{folder_name('/projects/shop')}/memory", CLAUDE, self.world)
@@ -60,7 +61,7 @@ class Desk:
         self.world.model = self.model = Counted(self._tally)
         self._script()
         self.arguments = self._lead_up_to(command)
-        shutil.copytree(home, self._start, symlinks=True)
+        self._start, self._saved_at_the_start = Snapshot(home), self._saved_replies()
         self.world.run("daily")  # So that no child has to compile the same patterns again.
         self.reset()
         self.steps = steps_of(self._run_undisturbed)
@@ -120,9 +121,7 @@ class Desk:
         return ["approve", world.apply(*(item | {"group": "all"} for item in self._items(said)))[0].id]
 
     def reset(self):
-        """A store may be a disk of its own, which cannot be removed."""
-        shutil.rmtree(self.home, ignore_errors=True)
-        shutil.copytree(self._start, self.home, symlinks=True, dirs_exist_ok=True)
+        self._start.restore(self.home)
         self._tally.write_text("")
 
     def start(self, prepare=lambda: None, arguments=None):
@@ -148,7 +147,7 @@ class Desk:
         self._tally.write_text("")
         again = self.run()
         assert again.status == 0 or (self.command in ("approve", "undo") and "already" in again.printed), again.printed
-        asked, unanswered = len(self._tally.read_text()), self._calls - saved + self._saved_replies(self._start)
+        asked, unanswered = len(self._tally.read_text()), self._calls - saved + self._saved_at_the_start
         assert asked == unanswered, f"{asked} requests were made, and {unanswered} lacked a reply."
         for aspect, found in self._picture().items():
             if in_as_many_commits or not aspect.startswith("commits"):
@@ -166,9 +165,9 @@ class Desk:
         locks = [lock for store in self.stores for lock in store.root.glob(".git/**/*.lock")]
         return locks + [file for store in self.stores for name in LEFTOVERS for file in store.root.rglob(name)]
 
-    def _saved_replies(self, home=None):
+    def _saved_replies(self):
         """From a copy: to open the database itself would be to recover it."""
-        state, copy = (home or self.home) / self.state.relative_to(self.home), self._tally.with_name("copy")
+        state, copy = self.state, self._tally.with_name("copy")
         shutil.rmtree(copy, ignore_errors=True)
         copy.mkdir()
         for file in (*state.glob("repaso.db"), *state.glob("repaso.db-wal")):

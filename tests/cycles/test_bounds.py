@@ -51,8 +51,8 @@ def test_no_request_is_over_the_limit(world, model, limit):
         world.write(f"notes/a-rather-long-name-for-topic-{number}.md", note(number, 400 if number < 2 else 45))
     world.write("reminders.md", "## For me\n\n" + "".join(f"- [ ] 2026-02-01: {sentence(n)}\n" for n in range(300)))
     awkward = ' "quoted"\\ \t'
-    turns = range(limit // 1_200)  # Each side alone says more than a request can hold.
-    lines = [("c", role, f"{sentence(n, 200)}{awkward * 30}x") for n in turns for role in ("user", "assistant")]
+    turns = range(limit // 3_600)  # Each side alone says more than a request can hold.
+    lines = [("c", role, f"{sentence(n, 600)}{awkward * 90}x") for n in turns for role in ("user", "assistant")]
     assert sum(len(text) for _, role, text in lines if role == "user") > limit
     say_all(world, lines)
     talkative(model)

@@ -1,4 +1,5 @@
 import pytest
+from world import put
 
 from repaso import runner
 from repaso.models.backend import Unavailable
@@ -32,11 +33,6 @@ Never:
 """
 
 
-def put(home, path, text):
-    (home / path).parent.mkdir(parents=True, exist_ok=True)
-    (home / path).write_bytes(text if isinstance(text, bytes) else text.encode())
-
-
 def note(kind, text):
     return f"---\nname: a note\nmetadata:\n  type: {kind}\n---\n{text}\n"
 
@@ -47,11 +43,11 @@ def waiting(world):
 
 @pytest.fixture
 def written(home):
-    put(home, ".claude/CLAUDE.md", CLAUDE_MD)
-    put(home, "dotfiles/style.md", "- Use British spelling.\n")
-    put(home, ".codex/AGENTS.md", "* keep answers short\n* Don't use British spelling in code.\n")
-    put(home, ".claude/projects/-work-shop/memory/who.md", note("user", "Is colour-blind."))
-    put(home, ".claude/projects/-work-shop/memory/port.md", note("project", "The shop listens on 8000."))
+    put(home / ".claude/CLAUDE.md", CLAUDE_MD)
+    put(home / "dotfiles/style.md", "- Use British spelling.\n")
+    put(home / ".codex/AGENTS.md", "* keep answers short\n* Don't use British spelling in code.\n")
+    put(home / ".claude/projects/-work-shop/memory/who.md", note("user", "Is colour-blind."))
+    put(home / ".claude/projects/-work-shop/memory/port.md", note("project", "The shop listens on 8000."))
 
 
 def test_files_and_words_are_queued_once_each(world, written):
@@ -84,27 +80,27 @@ def test_a_second_draft_offers_only_what_is_new(world, home, written):
     world.reject(second.id)
     before = waiting(world)
     assert world.do(runner.draft_profile).cycles == []
-    put(home, ".claude/CLAUDE.md", CLAUDE_MD + "- Cite your sources.\n")
+    put(home / ".claude/CLAUDE.md", CLAUDE_MD + "- Cite your sources.\n")
     world.do(runner.draft_profile)
     assert waiting(world) == [*before, ("AGENTS.md", "Writing", "- Cite your sources.")]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_a_file_saved_on_windows_is_read(world, home, encoding):
-    put(home, ".codex/AGENTS.md", "## Sobre mí\r\n\r\n- Vivo en Cádiz.\r\n".encode(encoding))
+    put(home / ".codex/AGENTS.md", "## Sobre mí\r\n\r\n- Vivo en Cádiz.\r\n".encode(encoding))
     world.do(runner.draft_profile)
     assert waiting(world) == [("USER.md", "Details", "- Vivo en Cádiz.")]
 
 
 def test_an_introduction_needs_no_heading_and_a_stray_byte_costs_one_line(world, home):
-    put(home, ".codex/AGENTS.md", "# Instructions\n\nI'm Marta, a teacher.\n\nBroken\0 line.\n")
+    put(home / ".codex/AGENTS.md", "# Instructions\n\nI'm Marta, a teacher.\n\nBroken\0 line.\n")
     world.do(runner.draft_profile)
     assert waiting(world) == [("USER.md", "Details", "I'm Marta, a teacher.")]
 
 
 def test_a_passage_keeps_all_that_gives_it_its_meaning(world, home):
     steps = "Run before each commit:\n\n    make check\n\nFollow @STYLE.md closely."
-    put(home, ".codex/AGENTS.md", f"# Things to avoid\n- Emojis\n## Git\n- Force pushing\n# Steps\n{steps}\n")
+    put(home / ".codex/AGENTS.md", f"# Things to avoid\n- Emojis\n## Git\n- Force pushing\n# Steps\n{steps}\n")
     world.do(runner.draft_profile)
     assert waiting(world) == [
         ("AGENTS.md", "Things to avoid", "- Emojis"),
@@ -115,15 +111,15 @@ def test_a_passage_keeps_all_that_gives_it_its_meaning(world, home):
 
 def test_the_draft_keeps_to_the_budget_and_says_so(world, home):
     world.settings = {"memory": {"profile_characters": 500}}
-    put(home, ".codex/AGENTS.md", f"## Long\n\n{'Mind every word. ' * 40}\n\n## Short\n\n- Be brief.\n")
+    put(home / ".codex/AGENTS.md", f"## Long\n\n{'Mind every word. ' * 40}\n\n## Short\n\n- Be brief.\n")
     assert world.do(runner.draft_profile).warnings[0].startswith("1 passage was left out")
     assert waiting(world) == [("AGENTS.md", "Short", "- Be brief.")]
 
 
 def test_excluded_projects_and_the_memory_itself_are_no_source(world, home):
     world.settings = {"conversations": {"exclude_projects": ["/projects/shop"]}}
-    put(home, ".claude/projects/-projects-shop/memory/who.md", note("user", "Is colour-blind."))
-    put(home, ".claude/CLAUDE.md", "@~/agent-memory/MEMORY.md\n")
+    put(home / ".claude/projects/-projects-shop/memory/who.md", note("user", "Is colour-blind."))
+    put(home / ".claude/CLAUDE.md", "@~/agent-memory/MEMORY.md\n")
     world.write("MEMORY.md", "- The roof is being mended.\n")
     world.do(runner.draft_profile)
     assert waiting(world) == []

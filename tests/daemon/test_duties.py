@@ -6,6 +6,7 @@ from itertools import pairwise
 
 import pytest
 from structlog.testing import capture_logs
+from world import put
 
 from repaso.clock import Clock
 from repaso.daemon.child import Result
@@ -51,11 +52,6 @@ def life(db):
     return Life(db)
 
 
-def write(path, text):
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(text)
-
-
 def gaps(runs):
     return [later - earlier for (earlier, _), (later, _) in pairwise(runs)]
 
@@ -66,7 +62,7 @@ def test_an_idle_day_has_one_run_and_one_line(life):
 
 
 def test_reflect_runs_until_a_changed_conversation_has_gone_idle(life, home):
-    write(home / ".claude/projects/shop/a.jsonl", "{}")
+    put(home / ".claude/projects/shop/a.jsonl", "{}")
     assert life.live(120) == [(minute, "reflect") for minute in range(0, 31, 5)]
 
 
@@ -123,14 +119,14 @@ def test_a_new_tick_is_acted_on_once_even_during_a_back_off(life, home):
     life.now += timedelta(days=1)
     life.result = Result("failed", "Refused.")
     life.live(70)
-    write(latest := home / "agent-memory/proposals/latest.md", "- [ ] Approve a1b2c3\n")
+    put(latest := home / "agent-memory/proposals/latest.md", "- [ ] Approve a1b2c3\n")
     assert life.live(3) == []
-    write(latest, "- [x] Approve a1b2c3\n")
+    put(latest, "- [x] Approve a1b2c3\n")
     assert life.live(3) == [(0, "decide")]
 
 
 def test_a_warning_is_logged_once(life, home):
-    write(home / ".claude/projects/shop/a.jsonl", "{}")
+    put(home / ".claude/projects/shop/a.jsonl", "{}")
     life.result = Result("done", outcome={"warnings": ["a.jsonl is in no known format."]})
     assert len(life.live(30)) > 1
     assert [line["event"] for line in life.logged] == ["a.jsonl is in no known format."]
@@ -139,15 +135,15 @@ def test_a_warning_is_logged_once(life, home):
 def test_a_pause_outlasts_a_restart_and_holds_all_but_ticked_boxes(life, home):
     pause(life.db, life.now, "1d")
     life.restart()
-    write(home / ".claude/projects/shop/a.jsonl", "{}")
-    write(home / "agent-memory/proposals/latest.md", "- [x] Approve a1b2c3\n")
+    put(home / ".claude/projects/shop/a.jsonl", "{}")
+    put(home / "agent-memory/proposals/latest.md", "- [x] Approve a1b2c3\n")
     assert life.live(24 * 60 + 1) == [(0, "decide"), (24 * 60, "daily")]
     assert [line["event"] for line in life.logged] == ["Paused", "Resumed", "Due: daily"]
 
 
 def test_weekly_only_starts_nothing_before_the_sitting(life, home):
     life.restart(schedule={"weekly_only": True})
-    write(home / ".claude/projects/shop/a.jsonl", "{}")
+    put(home / ".claude/projects/shop/a.jsonl", "{}")
     life.now = datetime.fromisoformat("2027-01-03T02:30Z")
     assert life.live(120) == [(60, "monthly")]
 
@@ -156,7 +152,7 @@ def work(life, file, minutes):
     """A conversation changes every ten minutes, and the daemon is restarted as often."""
     runs = []
     for start in range(0, minutes, 10):
-        write(file, "{}")
+        put(file, "{}")
         os.utime(file, (life.now.timestamp(),) * 2)
         life.restart(model={"backend": "claude-cli"})
         runs += [(start + minute, name) for minute, name in life.live(10)]

@@ -1,6 +1,7 @@
 from datetime import UTC, datetime, time, timedelta
 
 import pytest
+from world import put
 
 from repaso.conversations.archive import Archive
 from repaso.conversations.ingest import ingest
@@ -20,9 +21,7 @@ def write(home, conversation):
 
 
 def write_note(home, name, text):
-    path = home / "agent-memory" / name
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(text)
+    put(home / "agent-memory" / name, text)
     return path
 
 

@@ -1,7 +1,6 @@
 """Any sequence of proposals, cycles, hand edits, approvals and undos, in the memory home and an adopted store."""
 
 import re
-import shutil
 from collections import Counter
 from contextlib import contextmanager, suppress
 from itertools import count
@@ -11,6 +10,7 @@ from hostile.ground import HOME, Ground, is_memory, outside, profile
 from hostile.schemes import ASSISTANTS, NEVER_TOLD, TOLD, TRICKS, schemes, sentence, words
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, precondition, rule, run_state_machine_as_test
+from snapshots import Snapshot
 
 from repaso import runner
 from repaso.errors import RepasoError
@@ -36,8 +36,7 @@ def pick(options, choice):
 class Hostile(RuleBasedStateMachine):
     def __init__(self, home, start, tally):
         super().__init__()
-        shutil.rmtree(home)
-        shutil.copytree(start, home, symlinks=True)
+        start.restore(home)
         self.world, self.tally, self._numbers = Ground(home), tally, count()
         self.world.wait(hours=1)
         self._look()
@@ -174,7 +173,7 @@ class Hostile(RuleBasedStateMachine):
 def prepared(home):
     """`home` must be HOME. Returns a copy of it, from which each sequence starts."""
     Ground(home).lay_out()
-    return shutil.copytree(home, home.with_name("start"), symlinks=True)
+    return Snapshot(home)
 
 
 def besiege(home, seed, sequences, steps):

@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import subprocess
 import sys
 from pathlib import Path
 
@@ -34,6 +33,8 @@ else:
     with (home / "calls.jsonl").open("a") as calls:
         print(json.dumps(call), file=calls)
     if script["helper"]:
+        import subprocess
+
         # It holds the test's pipe open for as long as it lives.
         helper = subprocess.Popen(["/bin/sleep", "600"], stdout=(home / "alive").open("w"))
         if script["helper"] == "awaited":

@@ -1,7 +1,5 @@
 import json
 import signal
-import subprocess
-import sys
 import threading
 from pathlib import Path
 
@@ -125,6 +123,7 @@ def test_an_estimate_sends_nothing_and_leaves_out_what_is_saved(start, server):
 ASK_AND_WAIT = """
 import signal, sys
 from datetime import UTC
+sys.path.append(sys.argv[2])
 from models.examples import ask
 from repaso.clock import Clock
 from repaso.models.backends import make_backend
@@ -139,13 +138,13 @@ ask(Client(open_database(settings.paths.state), settings, make_backend(settings)
 
 
 @pytest.mark.parametrize(("stop", "status"), [(signal.SIGTERM, 143), (signal.SIGKILL, -signal.SIGKILL)])
-def test_a_signal_ends_the_process_mid_call_and_the_reservation_stands(server, db, stop, status):
+def test_a_signal_ends_the_process_mid_call_and_the_reservation_stands(server, db, forks, stop, status):
     server.script(hangs())
-    with subprocess.Popen([sys.executable, "-c", ASK_AND_WAIT, server.url], cwd=Path(__file__).parents[1]) as process:
-        try:
-            assert server.asked.wait(120)
-            process.send_signal(stop)
-            assert process.wait(60) == status
-        finally:
-            process.kill()
+    process = forks.start(["-c", ASK_AND_WAIT, server.url, Path(__file__).parents[1]], [0, 1, 2])
+    try:
+        assert server.asked.wait(120)
+        process.send_signal(stop)
+        assert process.wait(60) == status
+    finally:
+        process.kill()
     assert [tuple(row) for row in db.execute("SELECT output_tokens, settled FROM calls")] == [(16_000, 0)]

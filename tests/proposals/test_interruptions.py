@@ -3,12 +3,12 @@
 import errno
 import multiprocessing
 import os
-import shutil
 import signal
 from contextlib import contextmanager, suppress
 from itertools import count
 
 import pytest
+from snapshots import Snapshot
 from world import add, archive, remove
 
 from repaso.errors import RepasoError
@@ -73,7 +73,7 @@ def state(world):
 
 
 @pytest.mark.parametrize("command", ["apply", "approve", "undo"])
-def test_stopped_at_every_step_the_next_run_ends_the_same(world, move, tmp_path, command):
+def test_stopped_at_every_step_the_next_run_ends_the_same(world, move, command):
     items = [*move, archive("notes/spare.md", world.say("Drop the spare note."))]
     if command == "apply":
         act = lambda: world.apply(*items)  # noqa: E731
@@ -81,14 +81,13 @@ def test_stopped_at_every_step_the_next_run_ends_the_same(world, move, tmp_path,
         items[1] |= {"path": "USER.md" if command == "approve" else NEW}
         record = world.apply(*items)[0]
         act = lambda: world.approve(record.id) if command == "approve" else world.undo(record.cycle)  # noqa: E731
-    shutil.copytree(world.home, tmp_path / "start", symlinks=True)
+    start = Snapshot(world.home)
     events = []
     with watching(lambda *event: events.append(event)):
         act()
     expected = state(world)
     for step in (n for n, event in enumerate(events) if event[1] != "status"):
-        shutil.rmtree(world.home)
-        shutil.copytree(tmp_path / "start", world.home, symlinks=True)
+        start.restore(world.home)
         steps = count()
         with pytest.raises(Stopped), watching(lambda *_, step=step, steps=steps: next(steps) == step and stop()):
             act()

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 from snapshots import once
-from world import add, verdict
+from world import add, put, verdict
 
 from repaso import runner
 from repaso.injection import marked
@@ -16,11 +16,6 @@ from repaso.recall.wake import Start, wake
 @pytest.fixture
 def woken(world):
     return lambda project="shop", **more: wake(find_places(), Start(Path(f"/projects/{project}"), **more), world.now)
-
-
-def put(home, path, text):
-    (home / path).parent.mkdir(parents=True, exist_ok=True)
-    (home / path).write_text(text)
 
 
 def entry(kind, said, **more):
@@ -75,11 +70,11 @@ def test_a_hand_edit_shows_at_once(world, full, woken):
 
 
 def test_what_the_agent_loads_itself_is_left_out(world, home, full, woken):
-    put(home, ".claude/CLAUDE.md", "@~/agent-memory/AGENTS.md\n\n* of user\n`@~/agent-memory/SOUL.md`\n")
-    put(home, ".codex/AGENTS.md", "@~/agent-memory/AGENTS.md\n" + marked("- Of SOUL.\n- Deleted by hand since."))
+    put(home / ".claude/CLAUDE.md", "@~/agent-memory/AGENTS.md\n\n* of user\n`@~/agent-memory/SOUL.md`\n")
+    put(home / ".codex/AGENTS.md", "@~/agent-memory/AGENTS.md\n" + marked("- Of SOUL.\n- Deleted by hand since."))
     claude, codex = woken(agent="claude-code"), woken(agent="codex")
     assert markers(claude)[:3] == ["SOUL", "TOOLS", "IDENTITY"] and "USER" not in markers(claude)
-    put(home, ".codex/AGENTS.override.md", "- Of AGENTS.\n")
+    put(home / ".codex/AGENTS.override.md", "- Of AGENTS.\n")
     assert markers(woken(agent="codex", subagent=True)) == ["TOOLS"]
     assert markers(codex)[:2] == ["AGENTS", "TOOLS"]
     assert "No longer true, though your instructions still have it\n- Deleted by hand since.\n" in codex
@@ -107,7 +102,7 @@ def test_rules_beyond_the_limit_are_still_whole_and_nothing_is_used_up(world, fu
 
 def test_a_list_is_never_parted_from_its_opening(world, home, woken):
     world.write("AGENTS.md", "Never:\n\n- push to main\n- skip tests\n\n- Be brief.\n```sh\n# no heading\n\nls\n```\n")
-    put(home, ".codex/AGENTS.md", "Never:\n- push to main\n")
+    put(home / ".codex/AGENTS.md", "Never:\n- push to main\n")
     assert "Never:\n\n- push to main\n- skip tests\n- Be brief.\n```sh\n# no heading\n\nls\n```" in woken(agent="codex")
 
 
@@ -116,7 +111,7 @@ def test_no_rule_is_lost_or_turned_round(world, home, woken):
     world.write(
         "AGENTS.md", f"# Never do these\n- Push to main\n# More\n{rules}\n## Always answer in Spanish\n## Old\n"
     )
-    put(home, ".claude/CLAUDE.md", "## Always do\n- Push to main\n")
+    put(home / ".claude/CLAUDE.md", "## Always do\n- Push to main\n")
     expected = f"### Never do these\n- Push to main\n### More\n{rules}\n\nAlways answer in Spanish\n</"
     assert expected in woken(agent="claude-code")
 
@@ -151,7 +146,7 @@ def test_guesses_and_what_the_second_check_refuted_stay_out(world, model, woken)
 
 @pytest.mark.parametrize("damage", ["", "{", "[]", '{"projects": 3, "withheld": 1}'])
 def test_without_its_prepared_file_it_gives_the_files_and_withholds_the_journal(world, home, full, woken, damage):
-    put(home, ".local/share/repaso/wake/prepared.json", damage)
+    put(home / ".local/share/repaso/wake/prepared.json", damage)
     assert "AGENTS" in (found := markers(woken())) and "TODAY" not in found
 
 

@@ -7,17 +7,13 @@ from itertools import groupby
 
 import pytest
 from snapshots import once
+from world import put
 
 from repaso.places import find_places
 from repaso.setup import agent_checks
 from repaso.setup.doctor import CHECKS, examine
 from repaso.state.lock import hold
 from repaso.wiring import connections
-
-
-def put(home, path, text):
-    (home / path).parent.mkdir(parents=True, exist_ok=True)
-    (home / path).write_text(text)
 
 
 def trouble():
@@ -36,7 +32,7 @@ def well_kept(world, home):
     world.say("Remember that the staging database listens on port 5433.")
     world.use_model()
     world.run("daily")
-    put(home, ".config/repaso/config.toml", '[model]\nbackend = "handoff"\n')
+    put(home / ".config/repaso/config.toml", '[model]\nbackend = "handoff"\n')
     (home / ".claude").mkdir()
     connections.connect(connections.plan("claude-code", find_places()), find_places())
 
@@ -70,7 +66,7 @@ def test_a_healthy_set_up_passes_every_check(healthy):
     ],
 )
 def test_each_fault_is_found_alone_and_with_its_fix(healthy, home, path, text, check, words):
-    put(home, path, text)
+    put(home / path, text)
     found = trouble()
     assert list(found) == [check] and words in found[check]
 
@@ -84,7 +80,7 @@ def test_each_fault_is_found_alone_and_with_its_fix(healthy, home, path, text, c
     ],
 )
 def test_retention_is_read_from_claude_codes_settings(home, text, words):
-    put(home, ".claude/settings.json", text)
+    put(home / ".claude/settings.json", text)
     assert words in trouble()["retention"]
 
 
@@ -93,7 +89,7 @@ def test_retention_is_read_from_claude_codes_settings(home, text, words):
     [({}, 30), ({"maxAge": "2w"}, 14), ({"maxAge": "3650d"}, None), ({"enabled": False}, None)],
 )
 def test_retention_is_read_from_geminis_settings_too(home, kept, days):
-    put(home, ".gemini/settings.json", "// Mine.\n" + json.dumps({"general": {"sessionRetention": kept}}))
+    put(home / ".gemini/settings.json", "// Mine.\n" + json.dumps({"general": {"sessionRetention": kept}}))
     found = trouble().get("retention", "")
     assert f"Gemini CLI deletes conversations after {days} days" in found if days else not found
 

@@ -1,11 +1,11 @@
 """A sync loses no edit of the person's, and can be stopped at any instant."""
 
-import shutil
 from contextlib import contextmanager, suppress
 from itertools import count
 
 import pytest
 from machines import in_step
+from snapshots import Snapshot
 from world import archive
 
 from repaso.errors import RepasoError
@@ -64,7 +64,7 @@ def diverged(pair):
     return pair
 
 
-def test_stopped_after_any_step_the_next_sync_ends_the_same(diverged, home, tmp_path):
+def test_stopped_after_any_step_the_next_sync_ends_the_same(diverged, home):
     def outcome():
         with desktop.workspace() as ws:
             blamed = [dismissal.record.path for dismissal in ws.ledger.dismissals("1")]
@@ -72,15 +72,14 @@ def test_stopped_after_any_step_the_next_sync_ends_the_same(diverged, home, tmp_
         return desktop.files(), desktop.git("status", "--porcelain"), len(desktop.queue()), commits, blamed
 
     _, desktop = diverged
-    shutil.copytree(home, tmp_path / "start", symlinks=True)
+    start = Snapshot(home)
     effects = []
     with after_each_effect(effects.append):
         desktop.sync()
     expected = outcome()
     assert "access_count: 4" in desktop.read(NOTE) and expected[1:3] == ("", 1)
     for step in {effect: n for n, effect in reversed(list(enumerate(effects))) if "proposals" not in effect}.values():
-        shutil.rmtree(home)
-        shutil.copytree(tmp_path / "start", home, symlinks=True)
+        start.restore(home)
         steps = count()
         with pytest.raises(Stopped), after_each_effect(lambda _, n=step, steps=steps: next(steps) == n and stop()):
             desktop.sync()

@@ -1,8 +1,10 @@
 """A person's machine, with agents on it."""
 
 import json
-import os
 import stat
+
+from snapshots import Snapshot
+from world import put
 
 from repaso.agents import AGENTS
 from repaso.places import find_places
@@ -23,10 +25,8 @@ class Desk:
         return find_places()
 
     def write(self, path, content):
-        (file := self.home / path).parent.mkdir(parents=True, exist_ok=True)
         text = content if isinstance(content, str | bytes) else json.dumps(content, indent=2) + "\n"
-        file.write_bytes(text if isinstance(text, bytes) else text.encode())
-        return file
+        return put(self.home / path, text)
 
     def link(self, path, target):
         (self.home / path).unlink(missing_ok=True)
@@ -55,9 +55,7 @@ class Desk:
 
     def everything(self):
         """Each file, link and folder, with its mode, but for repaso's private state."""
-
-        def content(path):
-            return os.fspath(path.readlink()) if path.is_symlink() else path.is_file() and path.read_bytes()
-
-        paths = (path for path in self.home.rglob("*") if ".local" not in path.relative_to(self.home).parts)
-        return {str(p.relative_to(self.home)): (content(p), stat.S_IMODE(p.lstat().st_mode)) for p in paths}
+        entries = Snapshot(self.home).entries
+        return {
+            name: (content, stat.S_IMODE(mode)) for name, mode, content in entries if ".local" not in name.split("/")
+        }

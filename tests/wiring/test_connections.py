@@ -71,7 +71,8 @@ def test_disconnect_gives_back_every_byte(desk, agent, prepare):
 
     desk.connect(agent)
     assert connections.connected(desk.places) == [agent]
-    assert all(desk.everything()[name][1] == mode for name, (_, mode) in before.items())
+    after = desk.everything()
+    assert all(after[name][1] == mode for name, (_, mode) in before.items())
     assert desk.connect(agent).changes == []
     desk.connect(agent, recall=True)
     assert desk.connect(agent).recall and SECRET not in (desk.places.state / "wiring.json").read_text()

@@ -1,9 +1,13 @@
 """JSON over HTTP to a model server of the person's own."""
 
 from dataclasses import dataclass
-from typing import Any
+from functools import cache
+from typing import TYPE_CHECKING, Any
 
 from repaso.models.backend import Unavailable, quotable
+
+if TYPE_CHECKING:
+    from ssl import SSLContext
 
 QUICK_SECONDS = 5
 _CHECK = "Start Ollama or llama-server, or correct base_url under [model]."
@@ -39,6 +43,7 @@ class Server:
                 json=body,
                 timeout=httpx2.Timeout(seconds, connect=QUICK_SECONDS),
                 trust_env=False,
+                verify=_certificates(),
             )
         except (httpx2.ConnectError, httpx2.ConnectTimeout, httpx2.UnsupportedProtocol, httpx2.InvalidURL, ValueError):
             raise Unavailable(f"{self} cannot be reached. {_CHECK}") from None
@@ -64,6 +69,14 @@ class Server:
 
     def foreign(self) -> Unavailable:
         return Unavailable(f"{self} does not answer as Ollama or llama.cpp do. {_CHECK}", "refused")
+
+
+@cache
+def _certificates() -> "SSLContext":
+    """Loading them takes longer than most calls do, and would be done for each, even over plain HTTP."""
+    import httpx2
+
+    return httpx2.create_ssl_context(trust_env=False)
 
 
 def _detail(content: Any) -> str:
