@@ -21,8 +21,7 @@ def write(home, conversation):
 
 
 def write_note(home, name, text):
-    put(home / "agent-memory" / name, text)
-    return path
+    return put(home / "agent-memory" / name, text)
 
 
 def test_the_script_has_enough_active_days_for_notes_to_fade():
