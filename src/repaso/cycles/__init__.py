@@ -1,1 +1,1 @@
-"""Reflect, daily, weekly and monthly. Each reads, asks the model, and returns a proposal; none of them writes."""
+"""Reflect, daily, weekly and monthly. Each reads, asks the model, and returns a proposal; none writes a file."""

@@ -12,11 +12,12 @@ from msgspec.structs import replace
 from repaso.cycles.journal import project_said
 from repaso.cycles.usage import is_seasonal
 from repaso.cycles.view import View
+from repaso.files import tidy_path
 from repaso.memory import markdown
 from repaso.memory.entries import without_comments
 from repaso.memory.header import as_number, body_of, fields_of
 from repaso.memory.labels import is_inferred, without_labels
-from repaso.memory.layout import CLOSED, KNOWLEDGE, NOTES, NOW, RULES, TOPICS, USER, WORKING, Role, is_rule
+from repaso.memory.layout import BELIEVED, CLOSED, KNOWLEDGE, NOTES, NOW, RULES, TOPICS, USER, WORKING, Role, is_rule
 from repaso.models.replies import BadEntry
 from repaso.proposals.edits import is_stated
 from repaso.proposals.evidence import records_behind, weigh
@@ -92,8 +93,10 @@ def completed(item: Item, view: View, ws: Workspace) -> Item:
     role = ws.store.layout(item.path).role_at(item.path, view.draft.text(item.path), item.section, item.current)
     if role in CLOSED:
         return item
-    if role not in KNOWLEDGE | {Role.WORKING}:
-        return replace(item, malformed=f"{item.path} is looked after by code, and takes no edits from a review.")
+    if role not in BELIEVED:
+        return replace(
+            item, malformed=f"{tidy_path(item.path)} is looked after by code, and takes no edits from a review."
+        )
     item = _against_the_queue(item, view, ws)
     if item.action == "add":
         item = _at_home(item, view)

@@ -39,7 +39,7 @@ def copied(path: str, text: str, is_known: Callable[[str, list[str]], bool], ws:
         if (kept := _usable(entry.text, path, ws)) and not is_known(kept, passages[place]):
             passages[place].append(kept)
             spans[place] = (spans.get(place, (start,))[0], end)
-    reason = f"It stands in {path}, where only one agent reads it."
+    reason = f"It stands in {tidy_path(path)}, where only one agent reads it."
     for (target, section), span in spans.items():
         proposed, cited = reduce(append, passages[target, section], "").strip(), Evidence(text[slice(*span)], file=path)
         yield Item("add", target, "", proposed, section, reason=reason, evidence=(cited,))

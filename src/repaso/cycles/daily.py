@@ -14,6 +14,7 @@ from repaso.cycles.journal import day_said, entry_text, shown_entry, shown_evide
 from repaso.cycles.produced import shown_produced
 from repaso.cycles.profile import with_room_made
 from repaso.cycles.related import link_related
+from repaso.cycles.revival import with_revivals
 from repaso.cycles.view import Task, View, within
 from repaso.memory.layout import TOPICS
 from repaso.memory.markdown import occurrences
@@ -68,9 +69,14 @@ def propose(ws: Workspace, questions: Questions) -> Proposal:
         ]
     if not questions.judged:
         items = [_dated(item, ws) for item in items]
-    items = usage.with_revivals(observations.count_sightings(items, ws, view.draft), ws, view.draft)
-    items, joined = with_room_made(items, view, ws, questions)
+    items, joined = prepared(items, view, ws, questions)
     return Proposal(items, [*joined, usage.count_reads, reminders.clear_done, *HOUSEKEEPING])
+
+
+def prepared(items: list[Item], view: View, ws: Workspace, questions: Questions) -> tuple[list[Item], list[Upkeep]]:
+    """With thin inferences held back, faded notes brought back, and room made in the profile."""
+    ripe = observations.count_sightings(items, ws, view.draft)
+    return with_room_made(with_revivals(ripe, ws, view.draft), view, ws, questions)
 
 
 def _dated(item: Item, ws: Workspace) -> Item:

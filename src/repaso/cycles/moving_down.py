@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from repaso.cycles import wiki
-from repaso.cycles.settled import Line, settled_lines
+from repaso.cycles.stable_lines import Line, settled_lines
 from repaso.cycles.view import Task, View, within
 from repaso.memory.entries import entries_of
 from repaso.memory.layout import Role
@@ -28,7 +28,7 @@ class Instruction(Struct):
     section: str
 
 
-class Recorded(wiki.Record, kw_only=True):
+class Recorded(wiki.Drafted, kw_only=True):
     lines: list[int]
 
 

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from repaso.cycles.activity import Activity
 from repaso.cycles.journal import entry_text, one_line, shown_evidence
 from repaso.cycles.view import within
+from repaso.files import tidy_path
 from repaso.memory.draft import Draft
 from repaso.memory.layout import CLOSED, KNOWLEDGE, OBSERVATIONS
 from repaso.proposals.checks import instructs, sightings_needed
@@ -92,7 +93,7 @@ def _observation(item: Item, support: Support, earlier: list[Record], ws: Worksp
         ws.store.place(OBSERVATIONS),
         earlier[0].text if earlier else "",
         "- " + one_line(item.proposed),
-        reason=f"Seen in {count(support.sightings, 'conversation')}, which is too few for {item.path}.",
+        reason=f"Seen in {count(support.sightings, 'conversation')}, which is too few for {tidy_path(item.path)}.",
         evidence=tuple(Evidence(source.quote, source.message) for source in support.sources if source.message),
         observed=item.observed,
         kind="observation",
@@ -109,7 +110,7 @@ def clear(after: Aftermath) -> Iterator[Item]:
     learned = [record for record in after.records if record.role in KNOWLEDGE and record.item.kind != "story"]
     days, last_day = ws.settings.memory.observation_days, Activity(ws).last_day if observations else None
     for record in observations:
-        if home := next((other.path for other in learned if _is_same(record, other)), None):
+        if home := next((tidy_path(other.path) for other in learned if _is_same(record, other)), None):
             yield Item("remove", OBSERVATIONS, record.text, reason=f"It has gone on to {home}.", bookkeeping=True)
         elif last_day and last_day - _noted(record, ws) > timedelta(days):
             yield Item("remove", OBSERVATIONS, record.text, reason=f"Not seen again in {days} days.", bookkeeping=True)

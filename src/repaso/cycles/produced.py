@@ -5,7 +5,7 @@ from typing import Any
 
 from repaso.cycles.view import within
 from repaso.files import tidy_path
-from repaso.memory.layout import KNOWLEDGE, Role
+from repaso.memory.layout import BELIEVED, Role
 from repaso.proposals.item import Record, Status
 from repaso.proposals.workspace import Workspace
 from repaso.words import clip
@@ -21,7 +21,7 @@ def shown_produced(sources: Collection[str], ws: Workspace, room: int) -> list[A
 
 def _is_knowledge(record: Record) -> bool:
     item = record.item
-    return record.role in KNOWLEDGE | {Role.WORKING} and not (item.bookkeeping or record.known or item.kind == "story")
+    return record.role in BELIEVED and not (item.bookkeeping or record.known or item.kind == "story")
 
 
 def _shown(record: Record) -> dict[str, str]:

@@ -14,9 +14,9 @@ from repaso.cycles.changes import Quote, completed, evidence_of
 from repaso.cycles.journal import journal_item, mark_active_days, one_line
 from repaso.cycles.losses import offer_back
 from repaso.cycles.profile import with_room_made
+from repaso.cycles.revival import bring_back
 from repaso.cycles.settle import overtaken
 from repaso.cycles.talk import lots
-from repaso.cycles.usage import bring_back
 from repaso.cycles.view import Task, View, within
 from repaso.memory.draft import Draft
 from repaso.memory.labels import without_labels

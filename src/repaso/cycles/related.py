@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from repaso.files import tidy_path
 from repaso.memory.draft import Draft
 from repaso.memory.layout import RELATED, TOPICS, Role
 from repaso.memory.markdown import section_text, statements
@@ -38,7 +39,7 @@ def link_related(after: Aftermath) -> Iterator[Item]:
         if both_there and links[source] < LINKS_PER_NOTE and not links_to(draft, source, target):
             links[source] += 1
             line = f"- {store.layout(source).link(listed(draft, source, target))}"
-            reason = f"It has to do with {target}."
+            reason = f"It has to do with {tidy_path(target)}."
             yield Item("add", source, proposed=line, section=RELATED, reason=reason, kind="link", bookkeeping=True)
 
 

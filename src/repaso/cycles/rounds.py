@@ -21,6 +21,10 @@ class Round:
     subjects: list[str]
 
 
+def version_of(path: str, text: str) -> str:
+    return hashlib.sha256(f"{path}\n{text}".encode(errors="replace")).hexdigest()[:20]
+
+
 def next_rounds(
     progress: Progress, view: View, ws: Workspace, most: int, one_at_a_time: Callable[[str], bool] = lambda path: False
 ) -> Iterator[Round]:
@@ -38,7 +42,7 @@ def next_rounds(
     def changed_among(paths: Iterable[str]) -> Iterator[tuple[str, str]]:
         """Each with its version. One by one, as working out the text of thousands of notes takes seconds."""
         for path in paths:
-            version = hashlib.sha256(f"{path}\n{(text := view.text(path))}".encode(errors="replace")).hexdigest()[:20]
+            version = version_of(path, text := view.text(path))
             if statements(text) and progress.still_open([version]):
                 yield path, version
 

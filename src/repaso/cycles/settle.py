@@ -56,7 +56,9 @@ def overtaken(entries: list[Item], parts: list[Batch], ws: Workspace, questions:
 
 def _of_split_conversations(entries: list[Item], parts: list[Batch], ws: Workspace) -> dict[str, list[int]]:
     messages = {id: message for part in parts for id in part.subjects if (message := ws.archive.get(id))}
-    read_in = Counter(name for part in parts for name in {messages[id].conversation for id in part.subjects})
+    read_in = Counter(
+        name for part in parts for name in {messages[id].conversation for id in messages.keys() & part.subjects}
+    )
     found = defaultdict(list)
     for position, entry in enumerate(entries):
         cited = [messages[quote.message] for quote in entry.evidence if quote.message in messages]

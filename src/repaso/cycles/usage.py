@@ -1,19 +1,18 @@
 """How much each note is used: read by an agent, or handed to one. What the cycles read never counts."""
 
+import json
 from collections import defaultdict
 from collections.abc import Iterator
-from datetime import date, timedelta
+from datetime import date
 from functools import lru_cache
 from typing import NamedTuple
 
-from repaso.conversations.message import Message
 from repaso.memory.draft import Draft
 from repaso.memory.header import as_date, as_number, fields_of, is_set
-from repaso.memory.layout import TOPICS, Role, card_file, has_type, is_rule
+from repaso.memory.layout import TOPICS, has_type, is_rule
 from repaso.proposals.item import Item, Record, Status
 from repaso.proposals.reads import reads_by_path
 from repaso.proposals.verify import Aftermath
-from repaso.proposals.workspace import Workspace
 from repaso.state.database import transaction
 from repaso.state.progress import Progress
 from repaso.words import readable
@@ -63,10 +62,11 @@ def uses(after: Aftermath) -> list[Use]:
         path: (ws.clock.day(time), salience or 0)
         for path, time, salience in ws.db.execute(
             """SELECT path, max(time), max(json_extract(body, '$.item.salience')) FROM items
-               JOIN cycles ON cycle = cycles.id WHERE items.status = 'applied' AND role IN (?, ?, ?)
+               JOIN cycles ON cycle = cycles.id
+               WHERE items.status = 'applied' AND role IN (SELECT value FROM json_each(?))
                AND (json_extract(body, '$.item.bookkeeping') IS NULL OR json_extract(body, '$.item.kind') = 'use')
                GROUP BY path""",
-            list(TOPICS),
+            [json.dumps(list(TOPICS))],
         )
     } | {record.path: (today, record.item.salience) for record in after.records if _is_written_now(record)}
     first_seen = dict(ws.db.execute("SELECT path, day FROM first_seen").fetchall())
@@ -102,7 +102,7 @@ def uses(after: Aftermath) -> list[Use]:
     return found
 
 
-def _new_reads(after: Aftermath, stage: str) -> dict[str, list[date]]:
+def new_reads(after: Aftermath, stage: str) -> dict[str, list[date]]:
     progress = Progress(after.ws.db, stage)
     reads = reads_by_path(after.ws, progress.open_condition("reads.id"))
     after.questions.deal_with(progress, [read.id for its_reads in reads.values() for read in its_reads])
@@ -112,7 +112,7 @@ def _new_reads(after: Aftermath, stage: str) -> dict[str, list[date]]:
 def count_reads(after: Aftermath) -> Iterator[Item]:
     draft, store = after.draft, after.ws.store
     by_note: dict[str, list[date]] = defaultdict(list)
-    for path, days in _new_reads(after, "usage").items():
+    for path, days in new_reads(after, "usage").items():
         by_note[path if draft.exists(path) else store.live_path(path)] += days
     for path, days in by_note.items():
         layout, text = store.layout(path), draft.text(path)
@@ -130,38 +130,3 @@ def _counters(path: str, days: list[date], draft: Draft) -> dict[str, str | int]
         "last_accessed": str(max(*days, as_date(fields.get("last_accessed")) or date.min)),
         "access_count": as_number(fields.get("access_count")) + len(days),
     }
-
-
-def bring_back(messages: list[Message], after: Aftermath) -> Iterator[Item]:
-    """An archived note that an agent has read, and the faded card of a project that is worked on again."""
-    ws, draft, store = after.ws, after.draft, after.ws.store
-    recently = ws.clock.today() - timedelta(ws.settings.memory.fade_days)
-    used = {path: (max(days), "An agent read it.") for path, days in _new_reads(after, "revival").items()}
-    for project, time in {ws.projects.name(message.project): message.time for message in messages}.items():
-        if _has_faded(card := store.place(card_file(project)), ws):
-            used[store.archive_of(card)] = (ws.clock.day(time), "Its project is active again.")
-    for path, (day, reason) in used.items():
-        if (
-            store.role(path) is Role.ARCHIVE
-            and store.live_role(path) in TOPICS
-            and day >= recently
-            and draft.exists(path)
-        ):
-            yield _restore(path, day, reason, ws)
-
-
-def with_revivals(items: list[Item], ws: Workspace, draft: Draft) -> list[Item]:
-    """News on the subject of a faded note brings that note back, instead of starting its twin."""
-    homes = dict.fromkeys(item.path for item in items if item.action == "add" and not item.malformed)
-    faded = filter(draft.exists, (ws.store.archive_of(path) for path in homes if _has_faded(path, ws)))
-    return [_restore(path, ws.clock.today(), "Its subject came up again.", ws) for path in faded] + items
-
-
-def _has_faded(path: str, ws: Workspace) -> bool:
-    records = ws.ledger.in_effect(path) if ws.store.role(path) in TOPICS else []
-    return any(record.item.action == "archive" and record.item.bookkeeping for record in records)
-
-
-def _restore(path: str, day: date, reason: str, ws: Workspace) -> Item:
-    fields: dict[str, str | int] = {"last_accessed": str(day)}
-    return Item("restore", path, proposed=ws.store.live_path(path), reason=reason, fields=fields, bookkeeping=True)

@@ -8,12 +8,11 @@ from msgspec import Struct
 
 from repaso.clock import stamp
 from repaso.conversations.message import Message
-from repaso.cycles import moving_down, observations, stories, usage, wiki
+from repaso.cycles import moving_down, observations, stories, wiki
 from repaso.cycles.backlog import learning_since, waiting_conversations
 from repaso.cycles.changes import Change, Changes, items_from
-from repaso.cycles.daily import HOUSEKEEPING
+from repaso.cycles.daily import HOUSEKEEPING, prepared
 from repaso.cycles.produced import shown_produced
-from repaso.cycles.profile import with_room_made
 from repaso.cycles.rounds import next_rounds
 from repaso.cycles.talk import lots
 from repaso.cycles.twins import find_twins
@@ -50,8 +49,7 @@ def propose(ws: Workspace, questions: Questions) -> Proposal:
         items += wiki.decision_items(review.reply.decisions, review.batch.about, view, ws)
     for answer in tidied:
         items += items_from(answer.reply.items, answer.bad, answer.batch, view, ws)
-    items = usage.with_revivals(observations.count_sightings(items, ws, view.draft), ws, view.draft)
-    items, joined = with_room_made(items, view, ws, questions)
+    items, joined = prepared(items, view, ws, questions)
     items += moving_down.apart_from(moves, items)
     return Proposal(items + told, [*joined, stories.link_down, stories.shorten_cards, find_twins, *HOUSEKEEPING])
 

@@ -31,7 +31,7 @@ TITLES_CHARACTERS = 1_500
 SECTION = "Conventions"
 
 
-class Record(Struct, kw_only=True):
+class Drafted(Struct, kw_only=True):
     reason: str = ""
     title: Annotated[str, Meta(description="The decision in a few words, with no number.")]
     context: str = ""
@@ -41,7 +41,7 @@ class Record(Struct, kw_only=True):
     supersedes: Annotated[str, Meta(description="The `file` of the record that it overturns, if any.")] = ""
 
 
-class Decided(Record, kw_only=True):
+class Decided(Drafted, kw_only=True):
     evidence: list[Quote] = []
 
 
@@ -62,7 +62,7 @@ def room_for(project: str, ws: Workspace) -> int:
     return (TITLES_CHARACTERS + 300) * bool(wiki_of(project, ws))
 
 
-def record_item(found: Record, evidence: tuple[Evidence, ...], path: str) -> Item:
+def record_item(found: Drafted, evidence: tuple[Evidence, ...], path: str) -> Item:
     decision = Decision(found.title, found.context, found.decision, tuple(found.alternatives), found.consequences)
     text = decision.as_text() + f"\n\nSupersedes {one_line(found.supersedes)}" * bool(found.supersedes.strip())
     return Item("add", path, proposed=text, reason=found.reason, evidence=evidence)

@@ -1,6 +1,5 @@
 """Finds the text in the memory home that is about an adopted project, has stopped changing, and may be public."""
 
-import hashlib
 import json
 from collections import defaultdict
 from collections.abc import Iterator
@@ -8,6 +7,7 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from pathlib import PurePosixPath
 
+from repaso.cycles.rounds import version_of
 from repaso.cycles.view import View
 from repaso.memory.entries import Entry, entries_of
 from repaso.memory.header import fields_of
@@ -35,15 +35,11 @@ class Line:
 
     @property
     def key(self) -> str:
-        return _key(self.path, self.text)
+        return version_of(self.path, self.text)
 
     @property
     def bare(self) -> str:
         return without_links(without_labels(self.text))
-
-
-def _key(path: str, text: str) -> str:
-    return hashlib.sha256(f"{path}\n{text}".encode(errors="replace")).hexdigest()[:20]
 
 
 def settled_lines(view: View, ws: Workspace) -> dict[str, list[Line]]:
@@ -74,7 +70,9 @@ def _line(path: str, entry: Entry, seen: dict[str, str], ws: Workspace) -> Line:
     behind = records_behind(entry.text, path, ws)
     said = [record.said for record in behind if record.said and occurrences(record.text, entry.text)]
     day = (
-        ws.clock.day(max(said)) if said else date.fromisoformat(seen.get(_key(path, entry.text), str(ws.clock.today())))
+        ws.clock.day(max(said))
+        if said
+        else date.fromisoformat(seen.get(version_of(path, entry.text), str(ws.clock.today())))
     )
     return Line(path, entry.text, entry.heading, day, bool(said))
 
