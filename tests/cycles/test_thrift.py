@@ -38,16 +38,6 @@ def test_a_request_speaks_of_reminders_and_of_a_wiki_only_where_there_are_any(wo
     assert "done" in model.requests[-1].schema["required"] and "open_reminders" in model.requests[-1].instructions
 
 
-def test_a_project_that_was_busy_long_ago_leaves_its_place_among_the_busiest(world, model):
-    for project in ("shop", "blog", "choir"):
-        world.say("The tests are far too slow, and nobody knows why.", project=project)
-    world.run("weekly")
-    world.wait(days=35)
-    world.say("The kiln is new.", project="studio")
-    world.run("weekly")
-    assert model.shown("weekly")[-1]["project"] == "studio"
-
-
 def test_small_projects_share_a_daily_request_and_keep_their_words_apart(world, model, tell):
     tell(Said("The kiln needs an hour.", daily=filed("notes/kiln.md", "The kiln needs an hour.")), project="studio")
     tell(Said("The cart uses Redis.", daily=filed("projects/shop.md", "The cart uses Redis.")), project="shop")

@@ -28,8 +28,8 @@ from repaso.proposals.workspace import Workspace
 
 CARD_SENTENCES = 8
 ENTRIES_SHOWN = 150
-# They share its instructions. More would make the reply too long.
-STORIES_PER_REQUEST = 8
+# Stories share a request up to this many entries. More would make the reply too long.
+ENTRIES_SHARED = 60
 _PERIOD = re.compile(r".*/(?:weeks/\d{4}-W\d\d|months/\d{4}-\d\d)\.md")
 
 
@@ -115,7 +115,7 @@ def _due(task: Task, scope: str, path: str, records: list[Record], ws: Workspace
     fitting = {record.id for record in next(pack(weightiest, size, task.input_room))}
     shown = [record for record in records if record.id in fitting]
     so_far = within(statements(section_text(draft.text(path), STORY))[-CARD_SENTENCES:], task.lists_room)
-    needed = max(sum(map(size, shown)) + size_of({name: so_far}), task.room // STORIES_PER_REQUEST)
+    needed = max(sum(map(size, shown)) + size_of({name: so_far}), task.room * len(shown) // ENTRIES_SHARED)
     return _Due(name, so_far, shown, records, needed)
 
 

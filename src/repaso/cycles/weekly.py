@@ -2,11 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from datetime import datetime, timedelta
 
 from msgspec import Struct
 
-from repaso.clock import stamp
 from repaso.conversations.message import Message
 from repaso.cycles import moving_down, observations, stories, wiki
 from repaso.cycles.backlog import learning_since, waiting_conversations
@@ -26,7 +24,6 @@ from repaso.proposals.workspace import Workspace
 
 # So many projects are reviewed each week however little was typed there; the others once it comes to that much.
 BUSIEST, ENOUGH_CHARACTERS = 3, 1_000
-LATELY = timedelta(days=30)
 
 
 class Review(Struct):
@@ -76,16 +73,15 @@ def _where_enough_was_said(conversations: list[list[Message]], ws: Workspace) ->
     for message in (message for talk in conversations for message in talk if message.speaker == "human"):
         waiting[ws.projects.name(message.project)] += len(message.text)
     if minor := {name for name, size in waiting.items() if size < ENOUGH_CHARACTERS}:
-        minor -= _busiest(max(message.time for talk in conversations for message in talk), ws)
+        minor -= _busiest(ws)
     return [talk for talk in conversations if ws.projects.name(talk[0].project) not in minor]
 
 
-def _busiest(latest: str, ws: Workspace) -> set[str]:
-    since = max(learning_since(ws), stamp(datetime.fromisoformat(latest) - LATELY))
+def _busiest(ws: Workspace) -> set[str]:
     query = """SELECT agent, conversation, project, sum(length(text)) FROM messages
         WHERE speaker = 'human' AND time >= ? GROUP BY project, agent, conversation"""
     typed = Counter[str]()
-    for agent, conversation, folder, size in ws.db.execute(query, [since]).fetchall():
+    for agent, conversation, folder, size in ws.db.execute(query, [learning_since(ws)]).fetchall():
         if not ws.exclusions.cover(agent, conversation, folder):
             typed[ws.projects.name(folder)] += size
     return {name for name, _ in typed.most_common(BUSIEST)}
