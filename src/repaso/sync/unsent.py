@@ -10,8 +10,8 @@ _PATCH = ("-p", "--unified=0", "--no-renames", "--no-ext-diff", "--no-textconv",
 
 def leave_behind(ws: Workspace, graph: Graph, theirs: str) -> str | None:
     """The commit to go on from without them, if there are such. They are kept on a branch, which is never pushed."""
-    ours, forgotten = graph.head(), load_forgotten(ws.settings.paths.state)
-    if not forgotten or (base := graph.common(ours, theirs)) == ours:
+    forgotten = load_forgotten(ws.settings.paths.state)
+    if not forgotten or (base := graph.common(ours := graph.head(), theirs)) == ours:
         return None
     unsent = _added(graph, forgotten, "log", "--format=", ours, *[f"^{theirs}"] * bool(theirs))
     # What has been written again, and stands in a file, is sent in any case.
