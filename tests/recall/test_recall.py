@@ -134,6 +134,15 @@ def test_a_superseded_fact_is_not_given_as_current(world, model, ask):
         assert ["Fridays" in line for line in lines(ask(question, 125))] == [True]
 
 
+def test_a_correction_to_one_part_of_a_line_leaves_the_words_behind_the_rest_true(world, ask):
+    hours, diet = world.say("My bakery opens at six."), world.say("Nell is vegetarian.")
+    line = "The bakery opens at six, and Nell is vegetarian."
+    world.apply(add("notes/home.md", f"- {line}", hours, diet))
+    world.wait(days=2)
+    world.apply(replace("notes/home.md", line, line.replace("vegetarian", "vegan"), world.say("Nell is vegan now.")))
+    assert ': "My bakery opens' in ask("bakery") and '[no longer true] "Nell is vegetarian."' in ask("vegetarian")
+
+
 def test_a_correction_that_waits_supersedes_nothing(world, ask):
     (line,) = world.apply(add("USER.md", "- Lives in Lugo.", world.say("I live in Lugo, by the wall.")))
     world.approve(line.id)

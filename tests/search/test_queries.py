@@ -100,6 +100,8 @@ def test_a_named_day_comes_first_and_needs_no_other_word(world, hear, texts):
         ("2025-12", ("2025-12-01", "2025-12-31")),
         ("in 2024", ("2024-01-01", "2024-12-31")),
         ("la semana pasada", ("2025-12-29", "2026-01-04")),
+        ("last month", ("2025-12-01", "2025-12-31")),
+        ("este mes", ("2026-01-01", "2026-01-31")),
         ("may I ask Julio", None),
         ("port 2022", None),
     ],

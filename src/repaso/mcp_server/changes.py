@@ -18,8 +18,8 @@ from repaso.proposals.item import Evidence, Item, Record, Status, units
 from repaso.proposals.ticks import LATEST
 from repaso.proposals.wording import bare, proposed_text, shown_sources, verb, who_and_when
 from repaso.proposals.workspace import Workspace
-from repaso.recall.holds import sentences
 from repaso.redaction import redact
+from repaso.search.wording import sentences
 from repaso.words import all_words, clip, count, readable, squash
 
 TEXT_SHOWN = 2_000

@@ -81,9 +81,8 @@ def _shown_hit(hit: Hit, query: str, holds: Holds, ws: Workspace) -> str:
 
 def _heading(message: Message, holds: Holds, ws: Workspace) -> str:
     time = f"{ws.clock.local(message.time):%Y-%m-%d %H:%M}"
-    return f"{message.id}, {time}, {_SPEAKERS[message.speaker]} in {message.agent}" + _HELD * holds.cover_message(
-        message
-    )
+    held = _HELD * holds.cover_message(message)
+    return f"{message.id}, {time}, {_SPEAKERS[message.speaker]} in {message.agent}{held}"
 
 
 def read(

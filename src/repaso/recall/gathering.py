@@ -10,15 +10,15 @@ from repaso.conversations.message import Message, conversation_id
 from repaso.memory.layout import KNOWLEDGE, RULES, TOOLS, TOPICS, USER, WIKI, Role
 from repaso.proposals.workspace import Workspace
 from repaso.recall.budget import Block
-from repaso.recall.holds import sentences, wording
-from repaso.recall.outdated import SAME_CLAIM, Outdated, terms
+from repaso.recall.outdated import brought_up_to_date
 from repaso.recall.overview import overview, stories_of
-from repaso.recall.periods import only_period, with_months_named
+from repaso.recall.periods import only_period
 from repaso.recall.pieces import Piece
 from repaso.recall.question import Question, Subject, without_light_verbs
 from repaso.recall.shelf import Shelf
 from repaso.search.finder import Finder, Hit
 from repaso.search.terms import query_words
+from repaso.search.wording import sentences, wording
 from repaso.words import all_words, clip, covered, fold, readable
 
 HITS = 150
@@ -43,7 +43,7 @@ _TELLS_POLITELY = re.compile(
 class Gathering:
     def __init__(self, ws: Workspace, question: Question) -> None:
         self._ws, self._question, self._shelf = ws, question, Shelf(ws)
-        self._query = with_months_named(readable(question.text[:QUERY_CHARACTERS]), ws.clock.today())
+        self._query = readable(question.text[:QUERY_CHARACTERS])
         self._projects = ws.projects.names()
         named = [name for name in sorted(self._projects) if f"-{name}-" in f"-{'-'.join(all_words(self._query))}-"]
         self._named = question.project if question.project in named else next(iter(named), "")
@@ -55,8 +55,7 @@ class Gathering:
     def pieces(self) -> list[Piece]:
         period = only_period(self._query, self._ws.clock.today(), self._projects)
         found = overview(self._ws, self._shelf, period, self._named) if period else self._searched()
-        outdated = Outdated(self._ws)
-        return [piece for one in found for piece in self._brought_up_to_date(one, outdated)]
+        return list(brought_up_to_date(found, self._ws, self._shelf))
 
     def _searched(self) -> list[Piece]:
         hits = self._hits()
@@ -103,15 +102,6 @@ class Gathering:
         for piece in (piece for path in sorted(paths) for piece in self._shelf.pieces(path)):
             if behind := piece.messages & scores.keys():
                 yield replace(piece, relevance=max(scores[id] for id in behind) * LEARNED)
-
-    def _brought_up_to_date(self, piece: Piece, outdated: Outdated) -> Iterator[Piece]:
-        """What is no longer true says so, and comes with its successor, which the question's words may have missed."""
-        correction = outdated.correction_of(piece.text, piece.when[0]) if piece.is_history and piece.when else None
-        yield replace(piece, superseded=True) if correction else piece
-        if correction and correction.new:
-            for line in self._shelf.pieces(correction.path):
-                if len(terms(line.text) & correction.new) >= SAME_CLAIM * len(correction.new):
-                    yield replace(line, relevance=piece.relevance)
 
     def _is_relevant(self, piece: Piece) -> bool:
         if not self._question.unasked:

@@ -4,33 +4,18 @@ import re
 from functools import cached_property
 
 from repaso.conversations.message import Message
-from repaso.memory.labels import without_labels
-from repaso.memory.links import without_links
 from repaso.proposals.evidence import typed
 from repaso.proposals.item import Record
 from repaso.proposals.precedent import same_quotes
 from repaso.proposals.workspace import Workspace
 from repaso.recall.prepared import fingerprint
 from repaso.recall.withheld import entries_behind, unapproved_changes, withheld_lines
+from repaso.search.wording import sentences, wording
 from repaso.state.machines import standing
-from repaso.words import all_words, is_negated, squash, stems
+from repaso.words import squash, stems
 
 # Fewer words than this, such as "yes, do that", say something else in another message.
 TELLING_STEMS = 2
-
-
-def sentences(text: str) -> list[str]:
-    return re.split(r"(?<=[.!?])\s+(?=[^a-z(])|(?<=[。！？])(?=.)|(?<=\(inferred\))\s+", squash(text))
-
-
-def wording(text: str) -> str:
-    """Its bare words, in a form in which `in` compares whole ones."""
-    return f" {' '.join(all_words(without_labels(without_links(text))))} "
-
-
-def repeats(text: str, other: str) -> bool:
-    """Whether the other text has these very words, in this order."""
-    return wording(text) in wording(other) and is_negated(text) == is_negated(other)
 
 
 class Holds:

@@ -1,6 +1,5 @@
 """The days that a story covers, and questions that ask about a time and nothing else."""
 
-import re
 from contextlib import suppress
 from datetime import date, timedelta
 from pathlib import PurePosixPath
@@ -10,12 +9,6 @@ from repaso.words import content_words
 
 _VAGUE = """happen happened happening going work worked working summary summarise summarize recap tell
 paso hice hicimos hecho trabaje trabajado trabajando trabajamos pasado resume resumen cuentame"""
-
-
-def with_months_named(query: str, today: date) -> str:
-    """Search knows months by their dates."""
-    query = re.sub(r"(?i)\b(?:this month|este mes)\b", f"{today:%Y-%m}", query)
-    return re.sub(r"(?i)\b(?:last month|mes pasado)\b", f"{today - timedelta(today.day):%Y-%m}", query)
 
 
 def only_period(query: str, today: date, projects: set[str]) -> Period | None:

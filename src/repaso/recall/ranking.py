@@ -4,9 +4,9 @@ import re
 from typing import NamedTuple
 
 from repaso.recall.budget import Block
-from repaso.recall.holds import repeats
 from repaso.recall.pieces import Piece
 from repaso.recall.steering import Steering
+from repaso.search.wording import repeats
 from repaso.words import all_words, covered
 
 MOST_LINES, MOST_BACKGROUND = 600, 30

@@ -20,13 +20,14 @@ from repaso.places import read_text
 from repaso.proposals.item import Record
 from repaso.proposals.workspace import Workspace
 from repaso.recall.budget import Block
-from repaso.recall.holds import Holds, sentences
+from repaso.recall.holds import Holds
 from repaso.recall.periods import period_of_story
 from repaso.recall.pieces import Piece
 from repaso.recall.prepared import fingerprint
 from repaso.redaction import redact
 from repaso.search.cues import Cues
 from repaso.search.periods import Period
+from repaso.search.wording import sentences
 from repaso.state.forgotten import load_forgotten
 from repaso.words import readable, squash
 

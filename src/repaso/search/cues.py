@@ -1,7 +1,7 @@
 """Other words by which a line may be asked for. Reflect gives them, and they follow its evidence into the notes."""
 
+from repaso.search.wording import wording
 from repaso.state.database import Database
-from repaso.words import all_words
 
 # For each line that was written to a file, the cues of the journal entries that quote the same words as it does.
 _QUERY = """
@@ -21,12 +21,8 @@ AND json_extract(line.body, '$.item.kind') IS NOT 'story'
 class Cues:
     def __init__(self, db: Database, path: str) -> None:
         """`path` is as the log has it."""
-        self._by_line = [(_wording(line), cues) for line, cues in db.execute(_QUERY, (path,)) if line]
+        self._by_line = [(wording(line), cues) for line, cues in db.execute(_QUERY, (path,)) if line]
 
     def of(self, text: str) -> str:
-        wording = _wording(text) if self._by_line else ""
-        return " ".join(dict.fromkeys(cues for line, cues in self._by_line if line in wording))
-
-
-def _wording(text: str) -> str:
-    return f" {' '.join(all_words(text))} "
+        own = wording(text) if self._by_line else ""
+        return " ".join(dict.fromkeys(cues for line, cues in self._by_line if line in own))

@@ -6,7 +6,6 @@ from pathlib import Path
 
 from repaso.memory.signatures import signature_of
 from repaso.places import root_of
-from repaso.search.cues import Cues
 from repaso.search.documents import Document
 from repaso.search.storage import add_entries, remove_entries
 from repaso.state.database import Database, transaction
@@ -80,6 +79,7 @@ def _remove_file(index: Database, path: str) -> None:
 
 def _add_file(index: Database, document: Document, signature: str, forgotten: Forgotten) -> None:
     # Imported late: most searches find no file changed, and need no Markdown parser.
+    from repaso.search.cues import Cues
     from repaso.search.splitting import split
 
     (lowest,) = index.execute("SELECT coalesce(min(id), 0) FROM passages").fetchone()

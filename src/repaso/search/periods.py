@@ -43,11 +43,14 @@ def _candidates(text: str, today: date, latest: date) -> Iterator[tuple[re.Match
     for found in _YEAR.finditer(text):
         yield found, (date(int(found[1]), 1, 1), date(int(found[1]), 12, 31))
     monday, yesterday = today - timedelta(today.weekday()), today - timedelta(1)
+    last_month = today - timedelta(today.day)
     recent = {
         "today|hoy": (today, today),
         "yesterday|ayer": (yesterday, yesterday),
         "this week|esta semana": (monday, today),
         "last week|semana pasada": (monday - timedelta(7), monday - timedelta(1)),
+        "this month|este mes": _period(today.year, today.month, None),
+        "last month|mes pasado": (last_month.replace(day=1), last_month),
     }
     for pattern, period in recent.items():
         yield from ((found, period) for found in re.finditer(rf"\b(?:{pattern})\b", text))

@@ -12,13 +12,12 @@ from pathlib import Path
 from repaso.memory.labels import statement_of
 from repaso.memory.paths import Paths
 from repaso.search.candidates import Candidates, Scores
-from repaso.search.corrections import Correction, corrections_of
+from repaso.search.corrections import SAME_SUBJECT, Correction, corrections_of
 from repaso.search.documents import record_number
 from repaso.search.hit import Hit
 from repaso.words import covered, stems
 
 SUPERSEDED = 0.5
-SAME_SUBJECT = 0.5
 # How many times over a successor's own successor is looked for.
 GENERATIONS = 10
 
@@ -59,7 +58,7 @@ class Succession:
                     bool(stems(self._candidates.query.text) & stems(correction.old))
                     or covered(text, correction.old) >= SAME_SUBJECT
                 )
-            return max(covered(correction.old, text), covered(text, correction.old)) >= SAME_SUBJECT
+            return correction.is_subject_of(text)
         # Nothing cites the reply that repeated the old fact, or a second telling of it in the same project.
         is_earlier = hit.message.time < correction.time if hit.message else str(hit.day) < correction.time[:10]
         return is_earlier and hit.project in correction.projects and correction.is_ignored_by(text)

@@ -79,6 +79,12 @@ def query_words(text: str, or_stop_words: bool = True) -> list[Word]:
     return list({_english(word): as_word(word) for word in telling or words * or_stop_words}.values())
 
 
+@lru_cache(maxsize=10_000)
+def stems_of(text: str) -> frozenset[str]:
+    """Unlike the crude stems of `words`, these take "deploy goes" and "deploys go" for the same."""
+    return frozenset(word[0] for word in query_words(text))
+
+
 def as_word(word: str) -> Word:
     return tuple(filter(None, (_english(word), _spanish(word))))
 
