@@ -23,7 +23,7 @@ from repaso.proposals.workspace import Workspace
 from repaso.recall.budget import tokens
 from repaso.recall.context import recall
 from repaso.recall.gathering import Question
-from repaso.recall.wake import Start, wake
+from repaso.wake.start import Start, wake
 from repaso.wiring.block import TEACHING
 from repaso.words import stems
 

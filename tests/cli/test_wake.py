@@ -1,4 +1,4 @@
-"""The hook as a client runs it. What it says is tested in tests/recall."""
+"""The hook as a client runs it. What it says is tested in tests/wake."""
 
 import json
 import subprocess

@@ -6,7 +6,7 @@ import pytest
 from privacy.traces import search
 
 from repaso.places import find_places
-from repaso.recall.wake import Start, wake
+from repaso.wake.start import Start, wake
 
 EXCLUSIONS = [{"exclude_projects": ["/projects/zoo"]}, {"exclude_agents": ["plain"]}, {"exclude_conversations": ["c"]}]
 

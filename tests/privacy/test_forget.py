@@ -16,7 +16,7 @@ from repaso.forgetting.due import UNFINISHED
 from repaso.forgetting.findings import hash_of
 from repaso.memory.store import Store
 from repaso.reports.status import status
-from repaso.search.index import TypedIndex
+from repaso.search.shortlists import TypedIndex
 
 SECRET = "The shed key is under the quokka statue."
 OTHER = "The shed roof was mended in May."

@@ -9,8 +9,8 @@ import pytest
 from repaso.conversations.ingest import ingest
 from repaso.proposals.reads import Reader
 from repaso.recall.context import recall
-from repaso.recall.hook import HOOK_BYTES
 from repaso.recall.question import Question
+from repaso.wake.hook import HOOK_BYTES
 
 
 @pytest.fixture

@@ -3,8 +3,8 @@
 import pytest
 from world import add
 
-from repaso.recall.wake import Start, wake
 from repaso.runner import reminding
+from repaso.wake.start import Start, wake
 from repaso.wiring import block
 
 

@@ -4,7 +4,7 @@ import pytest
 from world import add
 
 from repaso.memory.markdown import section_text
-from repaso.recall.wake import Start, wake
+from repaso.wake.start import Start, wake
 
 RULE = "Run `make lint` before every commit."
 PAGE = "proposals/latest.md"

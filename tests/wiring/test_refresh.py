@@ -12,7 +12,7 @@ import pytest
 from repaso.agents import AGENTS
 from repaso.injection import marked_parts, without_injected
 from repaso.memory.agent_files import personal_files
-from repaso.recall.wake import Start, wake
+from repaso.wake.start import Start, wake
 from repaso.wiring.refresh import refresh
 
 CODEX = ".codex/AGENTS.md"

@@ -51,7 +51,7 @@ def recall(
 def _answer_hook(budget: int, goal: str, project: str) -> None:
     from threading import Thread
 
-    from repaso.recall.hook import read_event, reply
+    from repaso.wake.hook import read_event, reply
 
     event, found = read_event(), [""]
 
@@ -76,9 +76,9 @@ def _for_prompt(event: dict[str, Any], budget: int, goal: str, project: str) -> 
     from repaso.proposals.reads import Reader
     from repaso.recall.budget import MOST_BYTES_PER_TOKEN
     from repaso.recall.context import recall
-    from repaso.recall.hook import HOOK_BYTES
     from repaso.recall.projects import project_of
     from repaso.recall.question import Question
+    from repaso.wake.hook import HOOK_BYTES
 
     if AS_MODEL in os.environ or not (prompt := without_injected(str(event.get("prompt") or "")).strip()):
         return ""

@@ -28,7 +28,7 @@ def print_wake(agent: str, hook: bool, subagent: bool, as_json: bool) -> None:
     import json
 
     from repaso.injection import AS_MODEL
-    from repaso.recall.hook import read_event, reply
+    from repaso.wake.hook import read_event, reply
 
     event = read_event() if hook else {}
     try:
@@ -51,7 +51,7 @@ def _text(event: dict[str, object], agent: str, subagent: bool) -> str:
     from pathlib import Path
 
     from repaso.places import find_places
-    from repaso.recall.wake import Start, wake
+    from repaso.wake.start import Start, wake
 
     folder, conversation = (str(event.get(name) or "").replace("\0", "") for name in ("cwd", "session_id"))
     with suppress(OSError):

@@ -9,7 +9,7 @@ from repaso.memory.markdown import section_text, statements
 from repaso.memory.pointers import links_to, listed
 from repaso.proposals.item import Item, Record, Status
 from repaso.proposals.verify import Aftermath
-from repaso.search.index import NoteIndex
+from repaso.search.shortlists import NoteIndex
 from repaso.words import stems
 
 LINKS_PER_NOTE = 6

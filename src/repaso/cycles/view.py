@@ -25,7 +25,7 @@ from repaso.proposals.project_map import guides_of
 from repaso.proposals.questions import Batch, pack
 from repaso.proposals.workspace import Workspace
 from repaso.redaction import redact
-from repaso.search.index import NoteIndex
+from repaso.search.shortlists import NoteIndex
 from repaso.words import content_words, fold, readable, stems
 
 Json = dict[str, Any]

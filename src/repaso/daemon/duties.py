@@ -13,12 +13,12 @@ from repaso.daemon.child import Result
 from repaso.daemon.courtesy import Courtesy
 from repaso.daemon.probe import Probe, ask_for_probe, is_probe_wanted, keep_probe, last_probe
 from repaso.errors import TryLater
-from repaso.recall.preparation import prepare
 from repaso.schedule import Setback, due, keep_setback, paused_until, setback
 from repaso.settings import Settings
 from repaso.state.database import Database
 from repaso.state.lock import hold, is_held
 from repaso.state.machines import standing
+from repaso.wake.preparation import prepare
 from repaso.wiring.refresh import refresh
 
 REFLECT_SECONDS = 300

@@ -18,7 +18,7 @@ from repaso.proposals.evidence import typed
 from repaso.proposals.item import Record, Source, Status
 from repaso.proposals.questions import Batch, Paused, Questions, pack
 from repaso.proposals.workspace import Workspace
-from repaso.search.index import TypedIndex
+from repaso.search.shortlists import TypedIndex
 from repaso.words import clip, covered, excerpt
 
 # These are checked by code alone: there are many, and nothing in them is loaded as knowledge.

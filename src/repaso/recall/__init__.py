@@ -1,1 +1,1 @@
-"""Gives the memory back: what an agent reads as it starts, and context for a question."""
+"""Context for a question, within a budget."""

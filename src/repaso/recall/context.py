@@ -1,4 +1,4 @@
-"""Context for a question, within a budget."""
+"""Writes the lines that fit the budget as one text."""
 
 from dataclasses import dataclass, field
 from datetime import date

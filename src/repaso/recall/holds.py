@@ -8,10 +8,10 @@ from repaso.proposals.evidence import typed
 from repaso.proposals.item import Record
 from repaso.proposals.precedent import same_quotes
 from repaso.proposals.workspace import Workspace
-from repaso.recall.prepared import fingerprint
 from repaso.recall.withheld import entries_behind, unapproved_changes, withheld_lines
 from repaso.search.wording import sentences, wording
 from repaso.state.machines import standing
+from repaso.wake.prepared import fingerprint
 from repaso.words import squash, stems
 
 # Fewer words than this, such as "yes, do that", say something else in another message.

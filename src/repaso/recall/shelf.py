@@ -23,12 +23,12 @@ from repaso.recall.budget import Block
 from repaso.recall.holds import Holds
 from repaso.recall.periods import period_of_story
 from repaso.recall.pieces import Piece
-from repaso.recall.prepared import fingerprint
 from repaso.redaction import redact
 from repaso.search.cues import Cues
 from repaso.search.periods import Period
 from repaso.search.wording import sentences
 from repaso.state.forgotten import load_forgotten
+from repaso.wake.prepared import fingerprint
 from repaso.words import readable, squash
 
 _BLOCKS = {

@@ -5,9 +5,9 @@ from repaso.proposals.excluded import rests_on_excluded
 from repaso.proposals.item import Record
 from repaso.proposals.precedent import same_quotes
 from repaso.proposals.workspace import Workspace
-from repaso.recall.prepared import fingerprint
 from repaso.state.machines import standing
 from repaso.state.progress import Progress
+from repaso.wake.prepared import fingerprint
 
 _NO_STORY = f"role NOT IN ('{Role.STORY}', '{Role.RELATIONSHIP}') AND json_extract(body, '$.item.kind') IS NOT 'story'"
 _UNAPPROVED = "(status = 'queued' OR dismissed_by = 'person')"

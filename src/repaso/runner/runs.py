@@ -20,7 +20,6 @@ from repaso.proposals.log import Cycle
 from repaso.proposals.questions import Questions
 from repaso.proposals.verify import Proposal
 from repaso.proposals.workspace import Workspace
-from repaso.recall.loads import keep_fullness
 from repaso.runner.actions import decide
 from repaso.runner.forgetting import purge_old
 from repaso.runner.session import Propose, Session, open_session
@@ -29,6 +28,7 @@ from repaso.schedule import record_success
 from repaso.state.database import keep_fact, recall_fact
 from repaso.state.machines import standing
 from repaso.state.progress import retry_set_aside
+from repaso.wake.loads import keep_fullness
 
 CYCLES: dict[str, Propose] = {
     "reflect": reflect.propose,

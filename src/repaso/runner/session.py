@@ -29,8 +29,6 @@ from repaso.proposals.ticks import week_path
 from repaso.proposals.verify import Proposal, verify
 from repaso.proposals.watch import watch
 from repaso.proposals.workspace import Workspace, rehearsal
-from repaso.recall.preparation import prepare
-from repaso.recall.project_edits import uncommitted_edits
 from repaso.recall.withheld import withheld_lines
 from repaso.runner.outcome import Outcome
 from repaso.state.damage import check_before_a_run
@@ -38,6 +36,8 @@ from repaso.state.database import transaction
 from repaso.state.lock import hold
 from repaso.sync.arrival import SYNC
 from repaso.sync.landing import land
+from repaso.wake.preparation import prepare
+from repaso.wake.project_edits import uncommitted_edits
 from repaso.wiring.refresh import refresh
 
 Propose = Callable[[Workspace, Questions], Proposal]

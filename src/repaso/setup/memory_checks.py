@@ -21,10 +21,10 @@ from repaso.memory.yaml_limits import excess_of_yaml
 from repaso.places import read_text
 from repaso.proposals.fit import profile_size
 from repaso.proposals.workspace import Workspace
-from repaso.recall.hook import HOOK_BYTES
 from repaso.reports.fruitless import fruitless_notices
 from repaso.setup.findings import Finding, advice, explained, problem
 from repaso.state.database import recall_fact
+from repaso.wake.hook import HOOK_BYTES
 from repaso.words import count
 
 WEEK = timedelta(days=7)

@@ -15,11 +15,11 @@ from repaso.proposals.item import Basis, Item, Record, Source, Status
 from repaso.proposals.log import Cycle
 from repaso.proposals.precedent import said_since
 from repaso.proposals.workspace import Workspace
-from repaso.recall.prepared import fingerprint
 from repaso.state.machines import Machine, standing
 from repaso.state.progress import Progress
 from repaso.sync.arrival import Move
 from repaso.sync.graph import Graph
+from repaso.wake.prepared import fingerprint
 from repaso.words import readable
 
 _BASES = {"told": Basis.TOLD, "agreed": Basis.AGREED, "inferred": Basis.REPORTED}

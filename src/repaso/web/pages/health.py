@@ -5,9 +5,9 @@ from datetime import date
 from typing import Any
 
 from repaso.proposals.workspace import Workspace
-from repaso.recall.loads import fullness_by_week, loads, share
 from repaso.reports import stats
 from repaso.reports.status import status
+from repaso.wake.loads import fullness_by_week, loads, share
 from repaso.web.plots import plot
 
 WEEKS_SHOWN = 26

@@ -1,4 +1,4 @@
-"""Full-text indexes over memory files and over what the person typed, brought up to date when they are used."""
+"""Picks what a model is shown: the notes on a subject, and what the person typed on it. Kept in the main database."""
 
 import hashlib
 import json

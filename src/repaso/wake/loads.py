@@ -8,10 +8,10 @@ from repaso.memory.draft import Draft
 from repaso.memory.layout import Role
 from repaso.memory.layouts.base import Load
 from repaso.proposals.workspace import Workspace
-from repaso.recall.briefing import size
-from repaso.recall.hook import HOOK_BYTES
-from repaso.recall.wake import Start, wake
 from repaso.state.database import keep_fact, recall_fact
+from repaso.wake.briefing import size
+from repaso.wake.hook import HOOK_BYTES
+from repaso.wake.start import Start, wake
 
 _LOADED = (Role.WORKING, Role.PROFILE, Role.TOOLS, Role.DIGEST, Role.GUIDE)
 _FACT = "fullness-by-week"

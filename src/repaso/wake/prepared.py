@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from repaso.memory.labels import BASIS
 from repaso.places import DAMAGE_MARK, read_text
-from repaso.recall.uncommitted import Edits
+from repaso.wake.uncommitted import Edits
 
 FILE = "wake/prepared.json"
 _DAMAGED = "repaso has stopped learning, as its database is damaged. Tell the person to run: repaso doctor"

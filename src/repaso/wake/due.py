@@ -7,7 +7,7 @@ from repaso.memory.entries import Entry, entries_of, gist
 from repaso.memory.layout import HEARTBEAT, TITLES
 from repaso.memory.recurrence import A_MONDAY_AND_A_FIRST, Recurrence, recurrence_in
 from repaso.memory.reminders import Reminder, due_on
-from repaso.recall.once import Once
+from repaso.wake.once import Once
 
 # So many at a time, so that a backlog is spread over conversations and cannot crowd out the memory.
 AT_A_TIME = 8

@@ -31,14 +31,14 @@ from repaso.memory.layouts import home_layout
 from repaso.memory.layouts.base import Layout
 from repaso.memory.reminders import read_reminders
 from repaso.places import Places, root_of
-from repaso.recall import due
-from repaso.recall.briefing import NEVER_CUT, Section, fitted, render, size
-from repaso.recall.hook import HOOK_BYTES
-from repaso.recall.journal import Line, journal_days, standing_lines
-from repaso.recall.once import Once
-from repaso.recall.prepared import Prepared, load_prepared
-from repaso.recall.screening import without_secrets
-from repaso.recall.uncommitted import uncommitted
+from repaso.wake import due
+from repaso.wake.briefing import NEVER_CUT, Section, fitted, render, size
+from repaso.wake.hook import HOOK_BYTES
+from repaso.wake.journal import Line, journal_days, standing_lines
+from repaso.wake.once import Once
+from repaso.wake.prepared import Prepared, load_prepared
+from repaso.wake.screening import without_secrets
+from repaso.wake.uncommitted import uncommitted
 
 THREADS_LAST = timedelta(days=14)
 STORY_LINES = 3

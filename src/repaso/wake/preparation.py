@@ -7,11 +7,11 @@ from typing import Any
 from repaso.clock import Clock
 from repaso.conversations.exclusions import Exclusions
 from repaso.files import write_atomically
-from repaso.recall.once import Once
-from repaso.recall.prepared import FILE, Prepared, load_prepared
 from repaso.schedule import setback
 from repaso.settings import Settings
 from repaso.state.database import Database, make_private
+from repaso.wake.once import Once
+from repaso.wake.prepared import FILE, Prepared, load_prepared
 
 FAILED_RUNS = 3
 # Longer than any check's period is likely to be.

@@ -9,8 +9,8 @@ from world import add, put, verdict
 from repaso import runner
 from repaso.injection import marked
 from repaso.places import find_places
-from repaso.recall.hook import HOOK_BYTES
-from repaso.recall.wake import Start, wake
+from repaso.wake.hook import HOOK_BYTES
+from repaso.wake.start import Start, wake
 
 
 @pytest.fixture

@@ -10,7 +10,7 @@ from repaso.memory.entries import entries_of
 from repaso.memory.labels import is_inferred, journal_line
 from repaso.memory.layout import JOURNAL, day_file, day_of, is_filler
 from repaso.memory.layouts.base import Layout
-from repaso.recall.prepared import fingerprint
+from repaso.wake.prepared import fingerprint
 
 
 class Line(NamedTuple):

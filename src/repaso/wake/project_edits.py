@@ -5,7 +5,7 @@ from datetime import timedelta
 from repaso.clock import stamp
 from repaso.memory.layout import WIKI
 from repaso.proposals.workspace import Workspace
-from repaso.recall.uncommitted import Edits, checksums, uncommitted
+from repaso.wake.uncommitted import Edits, checksums, uncommitted
 
 EDITS_ARE_TOLD = timedelta(days=60)
 
