@@ -276,7 +276,7 @@ def test_without_a_close_match_it_says_so_and_adds_background_that_is_not_counte
     assert "Bakes" in background and "Bea" in background and "cents" not in background and "Flour" not in background
     assert len(lines(close := ask("money in cents"))) == 1 and DOUBT not in close
     assert "Bakes" not in ask("Convert the money to cents with integer arithmetic", unasked=True)
-    assert ask("Mongolia") == ""
+    assert ask("Mongolia") == "" and DOUBT in ask("for a")
 
 
 def test_a_note_that_is_only_background_does_not_count_as_used(world, ask):
@@ -300,7 +300,6 @@ def test_a_note_is_found_by_the_conversation_that_it_was_learned_from(world, ask
 def test_a_retelling_gets_only_the_room_that_other_things_leave(world, model, ask):
     said = world.say("That oven of ours, the oven in the back, runs hot.")
     reflect(world, model, (said, "The back oven runs hot."))
-    world.write("journal/weeks/2026-W02.md", "## Story\n\nThe oven in the back ran hot.\n")
     world.write("journal/2025-03-01.md", entry("The oven lamp blew during the long night shift.", salience=1))
     assert [line[14:27] for line in lines(ask("oven", 165))] == ["The back oven", "The oven lamp"]
-    assert len(lines(ask("oven"))) == 4
+    assert len(lines(ask("oven"))) == 3

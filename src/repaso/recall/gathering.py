@@ -1,12 +1,9 @@
 """Collects the lines that bear on a question: what search finds, and what that leads to."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from repaso.agents import AGENTS
-from repaso.conversations.message import Message, conversation_id
 from repaso.memory.layout import KNOWLEDGE, RULES, TOOLS, TOPICS, USER, WIKI, Role
 from repaso.proposals.workspace import Workspace
 from repaso.recall.budget import Block
@@ -15,42 +12,37 @@ from repaso.recall.overview import overview, stories_of
 from repaso.recall.periods import only_period
 from repaso.recall.pieces import Piece
 from repaso.recall.question import Question, Subject, without_light_verbs
+from repaso.recall.quotes import Quotes
 from repaso.recall.shelf import Shelf
 from repaso.search.finder import Finder, Hit
-from repaso.search.terms import query_words
-from repaso.search.wording import sentences, wording
-from repaso.words import all_words, clip, covered, fold, readable
+from repaso.search.wording import wording
+from repaso.words import all_words, content_words, covered, readable
 
 HITS = 150
 QUERY_CHARACTERS = 2_000
 QUERY_WORDS_FOR_A_HOOK = 2
 # Relevance is a share of the best hit's. Below the floor, a line would only fill the budget.
 FLOOR = 0.25
-# For a line without the question's words: beside a hit in its note or conversation, or reached from one.
+# For a line without the question's words: beside a hit in its note, or reached from one.
 BESIDE, RETOLD, LEARNED, LINKED = 0.5, 0.8, 0.8, 0.5
 FOLLOWED, LINES_PER_LINK = 5, 3
 RETELLS = 0.3
-ENOUGH_WORDS = 3
 # Unless some line has so much of the question, the answer may be in other words, or missing.
 CLOSE = 0.6
 # The relevance of a profile line as background.
 PROFILE = 0.3
-_TELLS_POLITELY = re.compile(
-    r"\b(?:(?:you|please) (?:remember|note|keep in mind) that|(?:recordar|apuntar|en cuenta) que)\b"
-)
 
 
 class Gathering:
     def __init__(self, ws: Workspace, question: Question) -> None:
-        self._ws, self._question, self._shelf = ws, question, Shelf(ws)
-        self._query = readable(question.text[:QUERY_CHARACTERS])
+        self._ws, self._shelf, self._query = ws, Shelf(ws), readable(question.text[:QUERY_CHARACTERS])
+        self._question = replace(question, text=self._query)
         self._projects = ws.projects.names()
         named = [name for name in sorted(self._projects) if f"-{name}-" in f"-{'-'.join(all_words(self._query))}-"]
         self._named = question.project if question.project in named else next(iter(named), "")
         self.project = self._named or question.project
         self.is_close = True  # Known once the pieces have been gathered.
         self._subject = Subject({})
-        self._enough = 1  # So many of the question's words make a message as relevant as search says.
 
     def pieces(self) -> list[Piece]:
         period = only_period(self._query, self._ws.clock.today(), self._projects)
@@ -59,14 +51,13 @@ class Gathering:
 
     def _searched(self) -> list[Piece]:
         hits = self._hits()
-        self._enough = (
-            min(max((self._subject.shared(hit.text) for hit in hits[:FOLLOWED]), default=0), ENOUGH_WORDS) or 1
-        )
-        near = [*(piece for hit in hits for piece in self._in_hit(hit)), *self._learned_from(hits)]
+        near = [*self._in_hits(hits), *self._learned_from(hits)]
         near = sorted(map(self._matched, near), key=lambda piece: -piece.relevance)
         found = list(filter(self._is_relevant, near))
         found += [piece for piece in (*self._stories(found), *self._linked(found)) if piece.relevance >= FLOOR]
-        self.is_close = self._question.unasked or any(piece.match >= CLOSE for piece in found)
+        # To share stop words alone is no match.
+        has_match = bool(content_words(self._query)) and any(piece.match >= CLOSE for piece in found)
+        self.is_close = has_match or self._question.unasked
         return found if self.is_close or not found else [*found, *self._background(near)]
 
     def _hits(self) -> list[Hit]:
@@ -74,9 +65,8 @@ class Gathering:
         finder, subject = Finder(self._ws.db, self._ws.settings, self._ws.clock), without_light_verbs(self._query)
         hits = finder.search(self._query, HITS)
         self._subject = Subject(finder.rarities(subject))
-        if subject != self._query and not any(
-            self._subject.shared(f"{Path(hit.path).stem} {hit.text}") for hit in hits
-        ):
+        texts = (f"{Path(hit.path).stem} {hit.text}" for hit in hits)
+        if subject != self._query and not any(map(self._subject.shared, texts)):
             # The best of a bad lot would count as fully relevant.
             hits = finder.search(subject, HITS)
         return [replace(hit, score=hit.score / (hits[0].score or 1)) for hit in hits]
@@ -110,11 +100,16 @@ class Gathering:
         needed = min(QUERY_WORDS_FOR_A_HOOK, len(self._subject.rarities) + (piece.block is not Block.CONCEPTS))
         return piece.relevance >= FLOOR and self._subject.shared(f"{piece.topic} {piece.text}") >= needed
 
-    def _in_hit(self, hit: Hit) -> Iterator[Piece]:
-        if hit.message:
-            said = self._said(hit.message, hit.project, hit.score)
-            yield from (replace(piece, superseded=hit.superseded) for piece in said)
-            return
+    def _in_hits(self, hits: list[Hit]) -> Iterator[Piece]:
+        most_shared = max((self._subject.shared(hit.text) for hit in hits[:FOLLOWED]), default=0)
+        quotes = Quotes(self._shelf, self._question, self._subject, most_shared)
+        for hit in hits:
+            if not hit.message:
+                yield from self._in_passage(hit)
+            elif quote := quotes.of(hit.message, hit.project, hit.score):
+                yield replace(quote, superseded=hit.superseded)
+
+    def _in_passage(self, hit: Hit) -> Iterator[Piece]:
         path, passage = hit.path.removeprefix(f"{self._ws.store.root}/"), wording(hit.text)
         inside = [p for p in self._shelf.pieces(path) if (own := wording(p.text)) in passage or passage in own]
         shared = [self._subject.share(f"{piece.text} {piece.cues}") for piece in inside]
@@ -128,22 +123,6 @@ class Gathering:
             yield replace(
                 piece, relevance=hit.score * share, project=piece.project or hit.project, superseded=superseded
             )
-
-    def _said(self, message: Message, project: str, relevance: float) -> Iterator[Piece]:
-        is_present = any(conversation_id(agent, self._question.session) == message.conversation for agent in AGENTS)
-        if is_present or not (piece := self._shelf.said(message, project)):
-            return
-        # To have asked the same before is no answer.
-        told = " ".join(sentence for sentence in sentences(piece.text) if not _only_asks(sentence))
-        if not set(query_words(told)) - set(query_words(self._query)):
-            return
-        shared, asked = self._subject.shared(told), self._shelf.question_before(message)
-        if (with_question := self._subject.shared(f"{asked} {told}")) > shared:
-            piece, shared = replace(piece, text=f"{piece.text} (asked: {clip(asked, 200)})"), with_question
-        if not shared and len(query_words(told)) < ENOUGH_WORDS:
-            return
-        # Search scores a message with those around it, so here its own words have to count as well.
-        yield replace(piece, relevance=relevance * (BESIDE + (1 - BESIDE) * min(shared / self._enough, 1)))
 
     def _stories(self, found: list[Piece]) -> Iterator[Piece]:
         """How the month and the week tell of the best episodes, be it in other words than the question's."""
@@ -161,7 +140,3 @@ class Gathering:
                 nearest = sorted(self._shelf.pieces(target), key=lambda piece: -self._subject.shared(piece.text))
                 for piece in nearest[:LINES_PER_LINK]:
                     yield replace(piece, block=Block.LINKED, relevance=best[path] * LINKED)
-
-
-def _only_asks(sentence: str) -> bool:
-    return sentence.endswith(("?", "？")) and not _TELLS_POLITELY.search(fold(sentence))

@@ -44,7 +44,7 @@ def _written(store: Store, shelf: Shelf, period: Period) -> Iterator[Piece]:
     paths = dict.fromkeys(path for day in days for path in (*stories_of(store, day), *_journal_of(store, day)))
     for piece in (piece for path in paths for piece in shelf.pieces(path)):
         # A month's story would drown a question about one day of it.
-        if piece.when and piece.overlaps(period) and (piece.when[1] - piece.when[0]).days <= len(days):
+        if (when := piece.when) and when[0] <= last and first <= when[1] and (when[1] - when[0]).days <= len(days):
             yield piece
 
 

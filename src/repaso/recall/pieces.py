@@ -36,6 +36,3 @@ class Piece:
     def topic(self) -> str:
         """The name of its note, which the line itself need not repeat."""
         return PurePosixPath(self.path).stem if self.role in TOPICS else ""
-
-    def overlaps(self, period: Period | None) -> bool:
-        return bool(self.when and period and self.when[0] <= period[1] and period[0] <= self.when[1])

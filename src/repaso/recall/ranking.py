@@ -22,7 +22,7 @@ class Ranked(NamedTuple):
 
 
 def ranked(pieces: list[Piece], steering: Steering, is_close: bool) -> list[Ranked]:
-    """Best first. A thing is told by its note, else the journal, else a story, else the person's words."""
+    """Best first. A thing is told by its note, else the journal, else the person's words."""
     worths = sorted(((steering.worth(piece), piece) for piece in pieces), key=lambda pair: -pair[0])[:MOST_LINES]
     kept = _without_copies(sorted(worths, key=lambda pair: _remoteness(pair[1])))
     last = _retellings(kept) | (set() if is_close else _faint_quotes(kept))
@@ -52,7 +52,7 @@ def _faint_quotes(worths: dict[Piece, float]) -> set[Piece]:
 
 
 def _remoteness(piece: Piece) -> tuple[bool, ...]:
-    return piece.block is Block.BACKGROUND, piece.is_history, not piece.path, piece.block is Block.SUMMARIES
+    return piece.block is Block.BACKGROUND, piece.is_history, not piece.path
 
 
 def _without_copies(worths: list[tuple[float, Piece]]) -> dict[Piece, float]:
@@ -76,12 +76,8 @@ def _stands_for(one: Piece, other: Piece) -> bool:
 
 
 def _retells(piece: Piece, first: Piece) -> bool:
-    """Whether it tells of the same occasion in other words."""
-    if piece.superseded != first.superseded:
-        return False
-    if piece.block is Block.SUMMARIES:
-        return piece.overlaps(first.when) and covered(piece.text, first.text) >= RETOLD_SHARE
-    if piece.messages.isdisjoint(first.messages):
+    """Whether it tells the same in other words."""
+    if piece.superseded != first.superseded or piece.messages.isdisjoint(first.messages):
         return False
     # A message may hold several things, and the one that is asked for may not have been kept.
     return covered(piece.text, first.text) >= RETOLD_SHARE if piece.path else piece.match <= first.match
