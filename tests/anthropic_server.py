@@ -8,11 +8,11 @@ with AnthropicServer() as server:
 """
 
 import json
-import threading
 from collections import deque
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+from loopback import Loopback, QuietHandler
 
 ERROR_TYPES = {
     400: "invalid_request_error",
@@ -75,15 +75,12 @@ def _event(kind, **body):
     return f"event: {kind}\ndata: {json.dumps({'type': kind, **body})}\n\n"
 
 
-class AnthropicServer(ThreadingHTTPServer):
+class AnthropicServer(Loopback):
     def __init__(self):
-        super().__init__(("127.0.0.1", 0), _Handler)
-        self.url = f"http://127.0.0.1:{self.server_port}"
+        super().__init__(_Handler)
         self.requests = []  # the JSON bodies
         self.keys = []
         self.otherwise = lambda body: fails(500, "The test scripted no answer for this request.")
-        self.asked = threading.Event()
-        self.stopping = threading.Event()
         self._script = deque()
 
     def script(self, *responses):
@@ -97,17 +94,8 @@ class AnthropicServer(ThreadingHTTPServer):
             return self._script.popleft()
         return self.otherwise(body)
 
-    def __enter__(self):
-        threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
-        return self
 
-    def __exit__(self, *_):
-        self.stopping.set()
-        self.shutdown()
-        self.server_close()
-
-
-class _Handler(BaseHTTPRequestHandler):
+class _Handler(QuietHandler):
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["content-length"])))
         key = self.headers["x-api-key"] or self.headers.get("authorization", "").removeprefix("Bearer ")
@@ -121,6 +109,3 @@ class _Handler(BaseHTTPRequestHandler):
                 self.wfile.write(chunk.encode())
         if response.hangs:
             self.server.stopping.wait()
-
-    def log_message(self, *_):
-        pass

@@ -66,7 +66,7 @@ class Repaso:
 
     def __init__(self, home, forks):
         self.home, self.forks, self.terminals = home, forks, []
-        (home / "chats").mkdir()
+        (home / "chats").mkdir(exist_ok=True)
 
     def __call__(self, *arguments, status=0, before=None, input="", cwd=None, **variables):
         """With `before`, even an empty one, a new Python is started, by way of that command."""

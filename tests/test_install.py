@@ -53,7 +53,7 @@ def test_the_demo_runs_outside_the_checkout(home, source, package):
     python, installed = home / "venv/bin/python", next(home.glob("venv/lib/*/site-packages"))
     # This lends the dependencies and pip. Python does not follow the lender's own .pth files, so not the checkout.
     (installed / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
-    offline = ("--no-index", "--no-deps", "--no-build-isolation", "--ignore-installed")
+    offline = ("--no-index", "--no-deps", "--no-build-isolation", "--ignore-installed", "--no-compile")
     run(python, "-m", "pip", "install", *offline, package(source), cwd=home)
     shutil.rmtree(source)
 

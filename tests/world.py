@@ -1,5 +1,6 @@
 """A person's machine for tests: real files, Git and SQLite, with a clock and a model that the test sets."""
 
+import io
 import json
 import os
 import subprocess
@@ -76,7 +77,8 @@ def files_in(root, but=()):
         if folder == str(root):
             folders[:], names = ([name for name in some if name not in but] for some in (folders, names))
         for path in filter(os.path.isfile, (f"{folder}/{name}" for name in names)):
-            found[path[start:]] = Path(path).read_bytes()
+            with io.FileIO(path) as file:
+                found[path[start:]] = file.readall()
     return found
 
 

@@ -7,6 +7,7 @@ import stat
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import cache
 from pathlib import Path
 
 # One fixed name, so that the next write clears what a crash left behind.
@@ -67,6 +68,7 @@ def _lock(descriptor: int, operation: int) -> bool:
     return True
 
 
+@cache
 def bundled(name: str) -> Path:
     """A top-level folder or file of the project: inside the package in a wheel, beside `src/` in a checkout."""
     package = Path(__file__).parent
@@ -75,5 +77,7 @@ def bundled(name: str) -> Path:
 
 def tidy_path(path: Path | str) -> str:
     """The path as a person would write it, with `~` for their home."""
-    path, home = Path(path), Path.home()
-    return str("~" / path.relative_to(home)) if path.is_relative_to(home) else str(path)
+    path = Path(path)
+    if path.is_absolute() and path.is_relative_to(home := Path.home()):
+        return str("~" / path.relative_to(home))
+    return str(path)

@@ -9,9 +9,9 @@ import subprocess
 import sys
 import time
 import uuid
-from datetime import UTC, datetime, timedelta
 
 import pytest
+from world import save_chat
 
 DAEMON = [sys.executable, "-m", "repaso", "daemon"]
 SETTINGS = '[conversations]\nfolders = ["~/chats"]\n[schedule]\ntick_seconds = 1\nidle_minutes = 0\n'
@@ -23,7 +23,7 @@ class Daemon:
         self.settings = home / ".config/repaso/config.toml"
         self.settings.parent.mkdir(parents=True)
         self.settings.write_text(SETTINGS)
-        (home / "chats").mkdir()
+        (home / "chats").mkdir(exist_ok=True)
         # In place of the real desktop's.
         (home / "notify-send").write_text('#!/bin/sh\necho "$@" >> "$HOME/shown"\n')
         (home / "notify-send").chmod(0o755)
@@ -38,10 +38,8 @@ class Daemon:
         stdout, _ = self.process.communicate(timeout=60)
         return self.process.returncode, stdout
 
-    def hear(self, conversation, words):
-        said = (datetime.now(UTC) - timedelta(hours=1)).isoformat()
-        message = {"conversation": conversation, "role": "user", "timestamp": said, "content": words}
-        (self.home / "chats" / f"{conversation}.jsonl").write_text(json.dumps(message) + "\n")
+    def hear(self, words):
+        save_chat(self.home / "chats", words)
 
     def log(self):
         return (self.home / "stderr").read_text()
@@ -64,21 +62,20 @@ def daemon(home):
         daemon.stop()
 
 
-def test_a_cycle_lands_and_a_ticked_box_is_applied(daemon):
-    daemon.hear("monday", "Remember that deploys go out on Fridays. From now on, answer me in metric units.")
+def test_a_cycle_lands_and_a_ticked_box_is_applied(daemon, repaso):
+    daemon.hear("Remember that deploys go out on Fridays. From now on, answer me in metric units.")
     daemon.start()
     daemon.until(lambda: "Ran " in daemon.log())
     assert daemon.committed("go out on Fridays", "notes")
     assert not daemon.committed("metric units", ":(glob)*.md")
 
-    second = subprocess.run(DAEMON, capture_output=True, text=True, timeout=120)
-    assert second.returncode == 75 and "already running" in second.stderr
+    assert "already running" in repaso("daemon", status=75).stderr
 
     latest = daemon.memory / "proposals/latest.md"
     latest.write_text(re.sub(r"(?m)^- \[ \] Approve", "- [x] Approve", latest.read_text()))
     daemon.until(lambda: daemon.committed("metric units", ":(glob)*.md"))
 
-    daemon.hear("tuesday", "Remember that the staging server is called brezo.")
+    daemon.hear("Remember that the staging server is called brezo.")
     daemon.until(lambda: daemon.committed("brezo"))
 
     assert daemon.stop() == (0, b"")
@@ -92,17 +89,16 @@ def test_on_broken_settings_the_runs_go_on_with_the_old_ones(daemon):
     daemon.until(lambda: "Started" in daemon.log())
     daemon.settings.write_text('[schedule]\ndayly = "05:10"\n')
     daemon.until(lambda: 'Did you mean "daily"?' in daemon.log())
-    daemon.hear("monday", "Remember that deploys go out on Fridays.")
+    daemon.hear("Remember that deploys go out on Fridays.")
     daemon.until(lambda: daemon.committed("go out on Fridays"))
     daemon.settings.write_text(SETTINGS + 'daily = "05:10"\n')
     daemon.until(lambda: re.search("Settings reloaded.*05:10", daemon.log()))
     assert daemon.log().count("go on with the old ones") == (daemon.home / "shown").read_text().count("old ones") == 1
 
 
-def test_broken_settings_at_the_start_are_named(daemon):
+def test_broken_settings_at_the_start_are_named(daemon, repaso):
     daemon.settings.write_text("[shedule]\n")
-    refused = subprocess.run(DAEMON, capture_output=True, text=True, timeout=120)
-    assert refused.returncode == 2 and 'Did you mean "schedule"?' in refused.stderr
+    assert 'Did you mean "schedule"?' in repaso("daemon", status=2).stderr
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="abstract sockets are Linux's")

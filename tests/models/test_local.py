@@ -2,32 +2,25 @@
 
 import json
 import os
-import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from contextlib import ExitStack
 
 import pytest
+from loopback import Loopback, QuietHandler
 from models.examples import EXPECTED, GOOD, TODAY, ask, ask_many, request
 
 from repaso.models.budget import Spent, spent_on
 from repaso.models.local import find_server, served_models
 
 
-class Server(ThreadingHTTPServer):
+class Server(Loopback):
     """`routes` gives a path its body, or its status and body. With None, the server never answers."""
 
     def __init__(self, routes):
-        super().__init__(("127.0.0.1", 0), Handler)
-        self.url, self.routes = f"http://127.0.0.1:{self.server_port}", routes
-        self.bodies, self.headers, self.stopping = {}, [], threading.Event()
-        threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
-
-    def stop(self):
-        self.stopping.set()
-        self.shutdown()
-        self.server_close()
+        super().__init__(Handler)
+        self.routes, self.bodies, self.headers = routes, {}, []
 
 
-class Handler(BaseHTTPRequestHandler):
+class Handler(QuietHandler):
     def do_GET(self):
         self.server.headers.append(str(self.headers))
         route = self.server.routes.get(self.path, (404, "Not found"))
@@ -43,16 +36,11 @@ class Handler(BaseHTTPRequestHandler):
         self.server.bodies[self.path] = json.loads(self.rfile.read(int(self.headers["content-length"])))
         self.do_GET()
 
-    def log_message(self, *_):
-        pass
-
 
 @pytest.fixture
 def serve():
-    servers = []
-    yield lambda routes: servers.append(Server(routes)) or servers[-1]
-    for server in servers:
-        server.stop()
+    with ExitStack() as servers:
+        yield lambda routes: servers.enter_context(Server(routes))
 
 
 def listing(*models):

@@ -5,10 +5,10 @@ import json
 import os
 import subprocess
 import sys
-from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import pytest
+from world import save_chat
 
 INSTALLED = Path(__file__).resolve().parents[2] / ".venv/real"
 CLONE_NEWNET = 0x40000000
@@ -52,10 +52,7 @@ class Person:
         os.environ.update({f"REPASO_MODEL__{name.upper()}": str(value) for name, value in model.items()})
 
     def says(self, words):
-        name = f"chat-{len(list((self.home / 'chats').iterdir()))}"
-        time = (datetime.now(UTC) - timedelta(hours=1)).isoformat()
-        message = {"conversation": name, "id": "1", "role": "user", "timestamp": time, "content": words}
-        (self.home / f"chats/{name}.jsonl").write_text(json.dumps(message) + "\n")
+        save_chat(self.home / "chats", words)
 
     def runs(self, *arguments, status=(0,)):
         command = [sys.executable, "-m", "repaso", *arguments, "--json"]

@@ -1,31 +1,19 @@
 """A loopback stand-in for Anthropic and OpenAI, as their clients see them, with a model that notes what it is told."""
 
 import json
-import threading
 from contextlib import suppress
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+from loopback import Loopback, QuietHandler
 from world import verdict
 
 RESETS_AT = 4_102_444_800
 
 
-class Provider(ThreadingHTTPServer):
+class Provider(Loopback):
     def __init__(self):
-        super().__init__(("127.0.0.1", 0), _Handler)
-        self.url = f"http://127.0.0.1:{self.server_port}"
+        super().__init__(_Handler)
         self.requests, self.headers = [], []
         self.at_its_limit = self.silent = False
-        self.asked, self.stopping = threading.Event(), threading.Event()
-
-    def __enter__(self):
-        threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
-        return self
-
-    def __exit__(self, *_):
-        self.stopping.set()
-        self.shutdown()
-        self.server_close()
 
     def events(self, body):
         return openai_events(body) if "input" in body else anthropic_events(body)
@@ -80,7 +68,7 @@ def openai_events(body):
     ]
 
 
-class _Handler(BaseHTTPRequestHandler):
+class _Handler(QuietHandler):
     protocol_version = "HTTP/1.1"
 
     def do_GET(self):
@@ -111,6 +99,3 @@ class _Handler(BaseHTTPRequestHandler):
                 self.send_header(name, str(value))
             self.end_headers()
             self.wfile.write(text.encode())
-
-    def log_message(self, *_):
-        pass

@@ -3,11 +3,11 @@
 import json
 import subprocess
 import sys
-from datetime import UTC, datetime, timedelta
 
 import pytest
 from anthropic_server import AnthropicServer, says
 from real.user_systemd import UserSystemd, can_run
+from world import save_chat
 
 pytestmark = pytest.mark.skipif(not can_run(), reason="needs systemd, unshare, nsenter and user namespaces")
 
@@ -40,10 +40,7 @@ class Machine:
         return json.loads(done.stdout)
 
     def learns(self, name):
-        said = (datetime.now(UTC) - timedelta(hours=1)).isoformat()
-        words = f"Remember that the {name} server is restarted on Fridays."
-        message = {"conversation": name, "role": "user", "timestamp": said, "content": words}
-        (self.home / f"chats/{name}.jsonl").write_text(json.dumps(message) + "\n")
+        save_chat(self.home / "chats", f"Remember that the {name} server is restarted on Fridays.")
         search = ["git", "-C", self.home / "agent-memory", "grep", "--quiet", f"{name} server", "HEAD"]
         self.systemd.until(lambda: subprocess.run(search, capture_output=True).returncode == 0)
 

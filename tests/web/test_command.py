@@ -15,7 +15,7 @@ from repaso.web.server import Server
 WEB = [sys.executable, "-m", "repaso", "web"]
 
 
-def test_it_prints_its_address_opens_the_browser_and_stops_quietly(home):
+def test_it_prints_its_address_opens_the_browser_and_stops_quietly(home, repaso):
     (browser := home / "browser").write_text(f'#!/bin/sh\necho "$1" > {home}/part && mv {home}/part {home}/opened\n')
     browser.chmod(0o755)
     with subprocess.Popen(
@@ -29,7 +29,7 @@ def test_it_prints_its_address_opens_the_browser_and_stops_quietly(home):
         try:
             address = server.stdout.readline().strip()
             port, token = re.fullmatch(r"http://127\.0\.0\.1:(\d+)/\?token=([\w-]{32})", address).groups()
-            second = subprocess.run([*WEB, "--no-open", "--port", port], capture_output=True, text=True, timeout=120)
+            second = repaso("web", "--no-open", "--port", port, status=2)
             for _ in range(600):
                 if (home / "opened").exists():
                     break
@@ -40,7 +40,7 @@ def test_it_prints_its_address_opens_the_browser_and_stops_quietly(home):
         said = server.communicate(timeout=60)[1]
     assert str(opened.url) == address and "Nothing waits for you." in opened.text
     assert server.returncode == 0 and said.count("\n") == 1 and token not in said
-    assert second.returncode == 2 and "Leave out --port" in second.stderr
+    assert "Leave out --port" in second.stderr
 
 
 def test_a_page_that_goes_unused_stops_by_itself(world):

@@ -55,6 +55,7 @@ class Graph:
         self.repository = repository
         self._trees: dict[str, Tree] = {"": {}}
         self._texts: dict[str, str | None] = {}
+        self._common: dict[tuple[str, str], str] = {}
 
     def ask(self, *arguments: str, feed: bytes = b"", **environment: str) -> str:
         return to_text(self.repository.run(*arguments, feed=feed, environment=environment)).rstrip("\n")
@@ -73,7 +74,9 @@ class Graph:
 
     def common(self, one: str, other: str) -> str:
         """Their last common commit. Empty for histories that were started apart."""
-        return one and other and (one if one == other else self.find("merge-base", one, other))
+        if one and other and one != other and (one, other) not in self._common:
+            self._common[one, other] = self.find("merge-base", one, other)
+        return one and other and self._common.get((one, other), one)
 
     def leads_to(self, earlier: str, later: str) -> bool:
         with suppress(GitFailed):  # It may have been pruned.

@@ -60,7 +60,12 @@ class Remote:
     def __init__(self, graph: Graph, root: Path, name: str) -> None:
         self._graph, self._root, self._name = graph, root, name
         self.git = f"git -C {tidy_path(root)}"
-        self._address = graph.ask("remote", "get-url", name) if name in graph.ask("remote").split("\n") else ""
+        try:
+            self._address = graph.ask("remote", "get-url", "--", name)
+        except GitFailed:
+            if name in graph.ask("remote").split("\n"):
+                raise
+            self._address = ""
 
     @property
     def address(self) -> str:
