@@ -116,6 +116,13 @@ def test_a_plain_yes_accepts(reply):
         "Claro que no",
         "No way! OK then, the other one",
         "It failed. OK so what now",
+        "Stop! OK, let me explain again.",
+        "That's terrible! Go with npm.",
+        "¡Para! Vale, te lo explico otra vez.",
+        "I'll do it myself.",
+        "We'll do this differently.",
+        "Do it the other way.",
+        "Lo haré de otra forma.",
     ],
 )
 def test_anything_else_does_not_accept(reply):

@@ -33,8 +33,12 @@ _YES = re.compile(
     re.VERBOSE,
 )
 _NO = re.compile(r"\b(no|nope|not|never|don'?t|wait|maybe|nunca|espera|quizas?|tal vez)\b")
+_PROTEST = re.compile(r"\b(stop|hold on|enough|wrong|terrible|awful|horrible|basta|mal|fatal)\b|^\W*(para|alto)!")
 _TAKEN_BACK = re.compile(
-    r"\b(but|pero)\b.*\b(no|not|never|don'?t|nunca)\b|, (no|not now|wait|espera)\b(?! \w)|que no\b"
+    r"""\b(but|pero)\b.*\b(no|not|never|don'?t|nunca)\b | ,\ (no|not\ now|wait|espera)\b(?!\ \w) | que\ no\b
+    | \bdo\ (it|that|this)\ (myself|ourselves|differently|(my|our|another|the\ other)\ way)\b
+    | \blo\ hare\ (de\ otr[ao]|a\ mi)\b""",
+    re.VERBOSE,
 )
 
 
@@ -62,7 +66,7 @@ def typed(message: Message, gap: str = " ") -> str:
 def accepts(reply: str) -> bool:
     """Whether a clause of the first sentence opens with a yes that is no question, and is not taken back.
 
-    Exclamations may come before that sentence: "It works! OK, I'll do that."
+    Exclamations may come before that sentence, unless they protest: "It works! OK, I'll do that."
     """
     for sentence in re.split(r"(?<=[.!?])\s", fold(squash(reply))[:120]):
         for clause in re.split(r"(?<=[,;:])\s|\s-\s", sentence):
@@ -70,7 +74,7 @@ def accepts(reply: str) -> bool:
                 return not _TAKEN_BACK.search(sentence)
             if _NO.search(clause):
                 return False
-        if not sentence.endswith("!"):
+        if not sentence.endswith("!") or _PROTEST.search(sentence):
             break
     return False
 
