@@ -1,6 +1,9 @@
 """What is left out of requests, to keep them cheap."""
 
+import pytest
 from cycles.reader import Said, filed
+
+from repaso.state.progress import FAILED_RUNS
 
 
 def test_the_weekly_review_of_a_minor_project_waits_until_enough_is_said_and_then_reads_it_all(world, model):
@@ -56,7 +59,7 @@ def test_stories_share_a_request_and_each_sentence_goes_to_the_story_of_its_entr
     world.wait(days=7)
     for words in ("Wrote the feed.", "Chose a theme."):
         tell(Said(words, "outcome"), project="blog")
-    sentences = {"Built the cart.": [1], "Wrote the feed.": [3], "Chose a theme.": [4, 2]}
+    sentences = {"Built the cart.": [1], "Wrote the feed.": [3], "Chose a theme.": [4]}
     model.on["story"] = {"story": [{"text": text, "entries": entries} for text, entries in sentences.items()]}
     world.run("weekly")
     weeks, projects = model.shown("story")
@@ -71,3 +74,30 @@ def test_stories_share_a_request_and_each_sentence_goes_to_the_story_of_its_entr
     cited = [item["cited"] for item in model.shown("check")[-1]["items"]]
     assert cited[1::2] == ["the same as for the item before"] * 3
     assert "Built the cart." in str(cited[0]) and "Chose a theme." in str(cited[4]) and "till" not in str(cited)
+
+
+def test_a_sentence_that_rests_on_two_projects_goes_on_the_card_of_neither(world, model, tell):
+    for project, *done in (
+        ("shop", "Built the cart.", "Fixed the till."),
+        ("blog", "Wrote the feed.", "Chose a theme."),
+    ):
+        for words in done:
+            tell(Said(words, "outcome"), project=project)
+    model.on["story"] = {"story": [{"text": "Chose a theme, and fixed the till.", "entries": [4, 2]}]}
+    verdicts = [record.verdict for record in world.run("weekly").records.values()]
+    assert "till" not in world.read("projects/blog.md") and "theme" not in world.read("projects/shop.md")
+    assert "It would put words said in the project shop on the card of blog." in verdicts
+
+
+@pytest.mark.parametrize(
+    ("kind", "task", "path"), [("daily", "daily", "notes/cart.md"), ("weekly", "story", "projects/shop.md")]
+)
+def test_a_project_that_the_model_keeps_failing_on_takes_no_other_with_it(world, model, tell, kind, task, path):
+    tell(Said("Built the cart.", "outcome", daily=filed("notes/cart.md", "Built the cart.")), project="shop")
+    for project, words in (("shop", "Fixed the till."), ("lab", "Grew the virus."), ("lab", "Froze the virus.")):
+        tell(Said(words, "outcome"), project=project)
+    answer = model.on[task]
+    model.on[task] = lambda shown: "I cannot help with that." if "virus" in str(shown["entries"]) else answer(shown)
+    for _ in range(FAILED_RUNS):
+        world.run(kind)
+    assert "Built the cart." in world.read(path)

@@ -1,5 +1,3 @@
-import json
-
 from conversations.transcripts import user
 from field.talk import archived, entry_for_each, filing_in, save
 from stores.folders import CLAUDE, Folder
@@ -53,9 +51,11 @@ def test_one_projects_words_are_in_no_request_about_another(world, model, folder
     world.run("weekly")
     world.wait(days=1)
     world.say("Shop releases are signed on paper.", project="shop")
+    world.say("Clinic invoices are sent from Rua Nova.", project="clinic")
     model.on["daily"] = filing_in(shop / "project_releases.md")
     world.run("weekly")
-    about_the_shop = [r.material for r in model.requests if json.loads(r.material).get("project") == "shop"]
-    assert about_the_shop and not any("Rua Nova" in material for material in about_the_shop)
+    for task in ("reflect", "daily", "weekly"):
+        about_the_shop = [str(shown) for shown in model.shown(task) if "'project': 'shop'" in str(shown)]
+        assert about_the_shop and not any("Rua Nova" in material for material in about_the_shop)
     carried = {"file": "projects/clinic.md", "quote": "Clinic releases are signed at Rua Nova."}
     assert world.apply(add(shop / "project_releases.md", carried["quote"], carried))[0].status == "rejected"

@@ -88,15 +88,17 @@ def _dated(item: Item, ws: Workspace) -> Item:
 def _batches(ws: Workspace, questions: Questions, view: View) -> Iterator[Batch]:
     """One request for a project at most: the next cycle's must see the notes that this one's make, or it makes twins.
 
-    Projects share a request where they fit, as its instructions are longer than most days' entries.
+    Projects share a request where they fit, as its instructions are longer than most days' entries. After a failure
+    each has its own, or one project's entries could get them all set aside.
     """
     by_project: dict[str, list[Record]] = defaultdict(list)
-    for record in waiting_entries(ws, questions.progress("daily")):
+    progress = questions.progress("daily")
+    for record in waiting_entries(ws, progress):
         by_project[record.item.project].append(record)
     task = Task(ws, "daily", Lessons, optional=["wiki", "open_reminders"])
 
     def size(share: _Share) -> int:
-        if view.has_files_elsewhere(share.project):
+        if view.has_files_elsewhere(share.project) or progress.has_failed_on(record.id for record in share.entries):
             return task.room
         return max(size_of(share.lists), task.room * len(share.entries) // ENTRIES_PER_REQUEST)
 

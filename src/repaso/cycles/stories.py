@@ -71,16 +71,21 @@ def _tell(
 ) -> list[Item]:
     """A story is only ever continued, so each entry is told once, and a late one costs a sentence and not a rewrite."""
     stage = f"{scope}-story"
+    progress = questions.progress(stage)
 
     def path_of(record: Record) -> str:
         return ws.store.place(file_of(record))
 
     def prepare() -> Iterator[Batch]:
+        def size(story: _Due) -> int:
+            """After a failure each has a request of its own, or one story could get them all set aside."""
+            return task.room if progress.has_failed_on(record.id for record in story.entries) else story.size
+
         by_file, task = defaultdict(list), Task(ws, "story", Story)
-        for record in tellable(waiting_entries(ws, questions.progress(stage)), ws):
+        for record in tellable(waiting_entries(ws, progress), ws):
             by_file[path_of(record)].append(record)
         due = (_due(task, scope, path, its, ws, draft) for path, its in by_file.items() if path and len(its) > 1)
-        return (_batch(task, lot, ws) for lot in pack(due, lambda story: story.size, task.room))
+        return (_batch(task, lot, ws) for lot in pack(due, size, task.room))
 
     items = []
     for answer in questions.ask(stage, Story, prepare):
@@ -90,9 +95,10 @@ def _tell(
         for section, sentences in sections.items() if entries else ():
             for sentence in sentences:
                 cited = [entries[number] for number in sentence.entries if number in entries]
-                # Its first entry tells which story a sentence belongs to. One with none is left to the checks.
+                # Its first entry tells which story a sentence belongs to. One with none, or with another project's
+                # too, is left to the checks.
                 path = path_of(next(chain(cited, entries.values())))
-                evidence = tuple(Evidence(r.item.proposed, file=r.path) for r in cited if path_of(r) == path)
+                evidence = tuple(Evidence(r.item.proposed, file=r.path) for r in cited)
                 text = "- " * (section != STORY) + one_line(sentence.text)
                 items.append(Item("add", path, proposed=text, section=section, evidence=evidence, kind="story"))
     return items

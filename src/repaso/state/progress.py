@@ -1,7 +1,7 @@
 """Which messages and entries each stage has dealt with. It advances on any valid answer, and never on a failure."""
 
 import json
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 from repaso.state.database import Database
 
@@ -33,6 +33,10 @@ class Progress:
                 SET failures = failures + 1, settled = failures + 1 >= {FAILED_RUNS}, problem = excluded.problem""",
             [(self.stage, subject, problem) for subject in set(subjects)],
         )
+
+    def has_failed_on(self, subjects: Iterable[str]) -> bool:
+        query = "SELECT 1 FROM progress WHERE stage = ? AND failures AND subject IN (SELECT value FROM json_each(?))"
+        return bool(self._db.execute(query, (self.stage, json.dumps(list(subjects)))).fetchone())
 
     def all_set_aside(self, subjects: Collection[str]) -> bool:
         (aside,) = self._db.execute(
