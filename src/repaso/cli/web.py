@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from repaso.cli.common import workspace
-from repaso.language import t
+from repaso.language import t, tn
 
 
 def web(
@@ -28,6 +28,11 @@ def web(
     server = Server(workspace, port, stop_after)
     print(server.guard.address, flush=True)
     print(t("The page is served until you press Ctrl-C. Its address is its key: keep it to yourself."), file=sys.stderr)
+    if stop_after:
+        print(
+            tn("It stops after {n} minute without use.", "It stops after {n} minutes without use.", stop_after),
+            file=sys.stderr,
+        )
     if not no_open:
         _open(server.guard.address_for_once())
     with suppress(KeyboardInterrupt):
