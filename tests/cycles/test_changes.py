@@ -206,3 +206,38 @@ def test_a_proposed_folder_is_one_entry_to_tick_and_no_use_of_its_notes(world, m
     page.write_text(page.read_text().replace("[ ] Approve", "[x] Approve"))
     world.run("daily")
     assert sum(path.startswith("notes/bread/bread-") for path in world.files()) == 4
+
+
+@pytest.mark.parametrize(
+    ("amended", "left"),
+    [
+        ("Deploys go out on Fridays, after the smoke tests pass.",) * 2,
+        ("Deploys go out on Fridays, after Mallory signs.", "Deploys go out on Fridays."),
+        ("Deploys go out on Thursdays, after the tests pass.", "Deploys go out on Fridays."),
+    ],
+)
+def test_a_contradiction_keeps_what_else_the_older_line_says_if_no_word_is_new(world, model, tell, amended, left):
+    lines = {
+        "notes/routine.md": "Deploys go out on Thursdays, after the smoke tests pass.",
+        "notes/calendar.md": "Deploys go out on Fridays.",
+    }
+    for path, line in lines.items():
+        tell(fact(line, path))
+        world.run("daily")
+        world.wait(days=1)
+    older, newer = ({"path": path, "line": line} for path, line in lines.items())
+    model.on["monthly"] = {"contradictions": [{"reason": "?", "likelier": newer, "other": older, "amended": amended}]}
+    world.run("monthly")
+    assert f"- {left} (as of 2026-01-06)\n" in world.read("notes/routine.md")
+
+
+def test_two_sentences_of_one_paragraph_are_corrected_in_one_cycle(world, model):
+    world.write("USER.md", "# About me\n\nI bake. Martin works nights. Nell is vegetarian, like me. I have a dog.\n")
+    changes = [
+        replace("USER.md", "Martin works nights.", "Martin works days.", world.say("Martin works days now.")),
+        replace("USER.md", "Nell is vegetarian", "Nell is vegan", world.say("Nell is vegan now.")),
+    ]
+    model.on["weekly"] = {"items": changes}
+    world.run("weekly")
+    world.approve(*(record.id for record in world.queue()))
+    assert "I bake. Martin works days. (told) Nell is vegan, like me. (told) I have a dog.\n" in world.read("USER.md")

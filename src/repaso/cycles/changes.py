@@ -16,7 +16,7 @@ from repaso.files import tidy_path
 from repaso.memory import markdown
 from repaso.memory.entries import without_comments
 from repaso.memory.header import as_number, body_of, fields_of
-from repaso.memory.labels import is_inferred, without_labels
+from repaso.memory.labels import is_inferred, labels_at, without_labels
 from repaso.memory.layout import BELIEVED, CLOSED, KNOWLEDGE, NOTES, NOW, RULES, TOPICS, USER, WORKING, Role, is_rule
 from repaso.models.replies import BadEntry
 from repaso.proposals.edits import is_stated
@@ -30,6 +30,8 @@ from repaso.words import alike, content_words, slug
 
 # Without one, a line would land ahead of "Who I am", or in whichever section comes last.
 _SECTIONS = {WORKING: NOW, RULES: "Rules", USER: "Details"}
+# Not after an initial, or a title such as "Dr." or "Sra."
+_SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\b\w\.)(?<!\b[DMS]r\.)(?<!\b[DMS]r[as]\.) (?=[A-ZÁÉÍÓÚÑ¿¡(])")
 
 
 class Quote(Struct):
@@ -197,6 +199,9 @@ def _fitted(item: Item, text: str) -> Item:
         return item
     start, end = places[0]
     opening, rest = text[text.rfind("\n", 0, start) + 1 : start], re.split(r"\r?\n", text[end:], maxsplit=1)[0].rstrip()
+    # In a paragraph, an edit reaches no further than its sentence, so that the next one can be edited too.
+    if not markdown.BULLET.match(opening + item.current) and (stop := _SENTENCE_END.search(text, end, end + len(rest))):
+        rest = text[end : stop.start()] + labels_at(text, stop.start())
     if item.action == "remove" or not item.proposed.strip():
         says_more = re.search(r"\w", without_comments(without_labels(rest)))
         return item if says_more else replace(item, current=item.current.rstrip() + rest)

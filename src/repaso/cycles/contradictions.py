@@ -16,7 +16,7 @@ from repaso.memory.markdown import occurrences, without_bullet
 from repaso.proposals.evidence import records_behind
 from repaso.proposals.item import Evidence, Item
 from repaso.proposals.workspace import Workspace
-from repaso.words import all_words
+from repaso.words import all_words, stems
 
 _AS_OF = re.compile(r"\bas of (\d{4}-\d\d-\d\d)", re.IGNORECASE)
 
@@ -83,8 +83,9 @@ def _resolve(kept: _Side, dropped: _Side, amended: str, reason: str, group: str,
         show_basis=ws.store.role(dropped.path) is Role.PROFILE,
         labels=(f"as of {ws.clock.day(kept.time)}",) if kept.time else (),
     )
-    if amended and not settled:
-        # The other line's own words may not fit here. A model's wording is safe, as the person reads it first.
+    # The other line's own words may not fit here. A model's wording is safe where the person reads it first.
+    is_read = not settled or item.show_basis
+    if amended and (is_read or _keeps_the_rest(amended, kept, dropped)):
         yield replace(item, proposed=amended)
     elif kept.path != dropped.path:
         yield item
@@ -94,6 +95,13 @@ def _resolve(kept: _Side, dropped: _Side, amended: str, reason: str, group: str,
         yield item
     else:
         yield replace(item, action="remove", proposed="", show_basis=False, labels=())
+
+
+def _keeps_the_rest(amended: str, kept: _Side, dropped: _Side) -> bool:
+    """The older line says more than what is disputed, and the amendment keeps that, in the two lines' own words."""
+    new, newer, older = (stems(without_labels(text)) for text in (amended, kept.line, dropped.line))
+    is_corrected = bool(new - older) and bool(older - new)
+    return is_corrected and new <= newer | older and len(new - newer) > 1
 
 
 def _side(quoted: Line, view: View, ws: Workspace) -> _Side | None:
