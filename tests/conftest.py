@@ -1,8 +1,7 @@
 import gc
 import os
 import shutil
-import time
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, suppress
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -10,6 +9,7 @@ from tempfile import TemporaryDirectory
 import pytest
 from commands import Repaso
 from forks import Forks
+from isolation import at_home, bare_environment
 from stores.folders import made_up
 from world import World
 
@@ -46,10 +46,6 @@ def no_desktop(tmp_path_factory):
     return folder
 
 
-def bare_environment(home, no_desktop):
-    return {"HOME": str(home), "PATH": f"{no_desktop}:/usr/bin:/bin", "LANG": "C.UTF-8", "TZ": "UTC"}
-
-
 @pytest.fixture(scope="session")
 def forks(tmp_path_factory, no_desktop):
     with closing(Forks(bare_environment(tmp_path_factory.mktemp("forks"), no_desktop))) as forks:
@@ -74,20 +70,6 @@ def tmp_path(scratch, tmp_path_factory, request):
         shutil.rmtree(scratch, ignore_errors=True)
     if scratch.exists():
         scratch.rename(tmp_path_factory.mktemp(request.function.__name__[:60]))
-
-
-@contextmanager
-def at_home(folder, no_desktop):
-    outside = dict(os.environ)
-    os.environ.clear()
-    os.environ.update(bare_environment(folder, no_desktop), PYTEST_CURRENT_TEST="")
-    time.tzset()
-    try:
-        yield folder
-    finally:
-        os.environ.clear()
-        os.environ.update(outside)
-        time.tzset()
 
 
 @pytest.fixture(scope="session", autouse=True)

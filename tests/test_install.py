@@ -1,6 +1,5 @@
 """repaso as people get it: built, installed away from the checkout, and run. No network is used."""
 
-import ast
 import re
 import shutil
 import subprocess
@@ -74,14 +73,17 @@ def requirements(name, extra=""):
 
 
 def test_every_import_is_a_declared_dependency():
-    nodes = [node for file in (CHECKOUT / "src").rglob("*.py") for node in ast.walk(ast.parse(file.read_bytes()))]
-    modules = [alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names]
-    modules += [node.module for node in nodes if isinstance(node, ast.ImportFrom)]
+    sources = "\n".join(file.read_text() for file in (CHECKOUT / "src").rglob("*.py"))
+    # Ruff keeps every import on a line of its own.
+    modules = map(
+        "".join, re.findall(r"(?m)^ *(?:from ([\w.]+) import |import ([\w.]+)(?: as \w+)?(?:  #|$))", sources)
+    )
     foreign = {module.split(".")[0] for module in modules} - sys.stdlib_module_names - {"repaso"}
     # The extra's packages need not be installed, and each is imported by its own name.
     foreign -= {each.name.replace("-", "_") for each in requirements("repaso", "semantic") if each.marker}
     providers = metadata.packages_distributions()
     declared = {canonicalize_name(each.name) for each in requirements("repaso")}
+    assert foreign >= {"anthropic", "git", "typer"}
     assert {canonicalize_name(providers[module][0]) for module in foreign} <= declared
 
 

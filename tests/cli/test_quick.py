@@ -16,6 +16,7 @@ from repaso.places import default_state
 from repaso.quick_settings import quick_settings
 from repaso.search.storage import index_file
 
+COMMANDS = get_command(app).commands
 SLOW = {"pydantic", "structlog", "git", "jinja2", "anthropic"}
 
 
@@ -31,7 +32,7 @@ def test_it_prints_what_the_whole_command_line_does_without_the_slow_imports(wee
 
 @pytest.mark.parametrize("name", MODULES)
 def test_arguments_that_are_read_without_typer_are_read_as_typer_reads_them(name):
-    command, declared = get_command(app).commands[name], getattr(import_module(f"repaso.cli.{MODULES[name]}"), name)
+    command, declared = COMMANDS[name], getattr(import_module(f"repaso.cli.{MODULES[name]}"), name)
     flags = [flag for parameter in command.params for flag in parameter.opts if flag.startswith("-")]
     words = [*flags, "--", "-x", "", "0", "5", "99999", "wiki", "daily", "é"]
     read = 0

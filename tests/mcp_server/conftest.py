@@ -6,6 +6,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 from anyio.from_thread import start_blocking_portal
+from isolation import bare_environment
 from mcp import Client, StdioServerParameters
 from world import save_chat
 
@@ -41,7 +42,7 @@ class Agent:
 @pytest.fixture(scope="session")
 def server(tmp_path_factory, no_desktop):
     home = tmp_path_factory.mktemp("server")
-    variables = {"HOME": str(home), "PATH": f"{no_desktop}:/usr/bin:/bin", "LANG": "C.UTF-8", "TZ": "UTC"}
+    variables = bare_environment(home, no_desktop)
     # It has to start even so.
     (home / ".config/repaso").mkdir(parents=True)
     (home / ".config/repaso/config.toml").write_text("[broken")

@@ -1,6 +1,7 @@
 """Puts fake_client.py on the PATH as `claude` or `codex`, and tells it what to print."""
 
 import json
+import marshal
 import os
 import sys
 from pathlib import Path
@@ -39,7 +40,7 @@ class FakeClient:
 
     def will(self, **script):
         self._script |= script
-        (self.home / "script.json").write_text(json.dumps(self._script))
+        (self.home / "script").write_bytes(marshal.dumps(self._script))
 
     def will_say(self, reply):
         text = json.dumps(reply, ensure_ascii=False)

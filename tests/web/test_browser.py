@@ -3,6 +3,7 @@
 import shutil
 
 import pytest
+from isolation import at_home
 
 NAMES = (
     "chromium",
@@ -16,10 +17,16 @@ playwright = pytest.importorskip("playwright.sync_api", reason="Playwright is no
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="no Chromium or Chrome was found on PATH")
 
 
+@pytest.fixture(scope="module")
+def browser(tmp_path_factory, no_desktop):
+    with at_home(tmp_path_factory.mktemp("browser"), no_desktop), playwright.sync_playwright() as driver:
+        yield driver.chromium.launch(executable_path=CHROMIUM)
+
+
 @pytest.fixture
-def page(site):
-    with playwright.sync_playwright() as driver:
-        page, complaints, addresses = driver.chromium.launch(executable_path=CHROMIUM).new_page(), [], []
+def page(site, browser):
+    with browser.new_page() as page:
+        complaints, addresses = [], []
         page.on("console", lambda message: complaints.append(message.text))
         page.on("pageerror", complaints.append)
         page.on("request", lambda request: addresses.append(request.url))

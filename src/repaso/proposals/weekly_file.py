@@ -2,7 +2,7 @@
 
 from pathlib import PurePosixPath
 
-from repaso.language import LANGUAGES, speaking
+from repaso.language import LANGUAGES, language, speaking
 from repaso.proposals import page
 from repaso.proposals.home import stamp_home
 from repaso.proposals.item import Record, units
@@ -57,7 +57,8 @@ def _gather(ws: Workspace, week: str, carried_to: str = "") -> page.Week:
 
 
 def _write(ws: Workspace, week: page.Week) -> None:
-    path, text = week_path(week.name), page.render(week, ws.clock)
+    with speaking(language()):  # Or each of its many texts would look up the locale.
+        path, text = week_path(week.name), page.render(week, ws.clock)
     # Recorded ahead, so that a tick counts even if the run is killed as soon as the file is there.
     with transaction(ws.db):
         ws.db.execute("INSERT OR IGNORE INTO proposal_versions VALUES (?)", (digest(text),))
@@ -75,8 +76,8 @@ def _write(ws: Workspace, week: page.Week) -> None:
 def _in_every_language(unit: list[Record], ws: Workspace) -> str:
     """The version that is open in the person's editor may have been written in another language than this one."""
     wordings = []
-    for language in LANGUAGES:
-        with speaking(language):
+    for each in LANGUAGES:
+        with speaking(each):
             wordings.append(page.describe_unit(unit, ws.clock))
     return BETWEEN_WORDINGS.join(wordings)
 
