@@ -75,9 +75,7 @@ def requirements(name, extra=""):
 def test_every_import_is_a_declared_dependency():
     sources = "\n".join(file.read_text() for file in (CHECKOUT / "src").rglob("*.py"))
     # Ruff keeps every import on a line of its own.
-    modules = map(
-        "".join, re.findall(r"(?m)^ *(?:from ([\w.]+) import |import ([\w.]+)(?: as \w+)?(?:  #|$))", sources)
-    )
+    modules = re.findall(r"(?m)^ *(?:from(?= \S+ import )|import(?= \S+(?: as \w+)?(?:  #|$))) ([\w.]+)", sources)
     foreign = {module.split(".")[0] for module in modules} - sys.stdlib_module_names - {"repaso"}
     # The extra's packages need not be installed, and each is imported by its own name.
     foreign -= {each.name.replace("-", "_") for each in requirements("repaso", "semantic") if each.marker}
