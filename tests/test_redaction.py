@@ -81,6 +81,7 @@ IN_CONTEXT = [
     ("wifi pass is {}", "Trigo#" + "4821"),
     ("Me cambiaron la contraseña. Ahora es {}", "Trigo#" + "4821"),
     ("I keep typing {} which is surely the password", "pan-de-" + "Centeno77"),
+    ("I type {} which is the password and it is refused", "pan-de-" + "Centeno77"),
     ('"{}" is my wifi password for now.', "centeno" + "77"),
     ("{} es la contraseña del router", "centeno" + "77"),
     ("auth with {} please", noise(30)),

@@ -28,7 +28,7 @@ _GOES_ON = r"(?i)\s*(?:now |ahora )?(?:it(?:'s| is)|es)(?: now| ahora)? $"
 # What follows the word calls it one. Not "is the password hasher".
 _CALLED_A_PASSWORD = (
     r"(?i)[\"'`»”]?,? (?:which |that |que )?(?:is|was|es|era) (?:\w+ ){0,2}?(?:the|my|our|la|mi|nuestra) (?:\w+ )?"
-    r"(?:password|contrase[ñn]a)(?=[.,;!)]|\s*$|\n| (?:for|of|to|on|de|del|para) )"
+    r"(?:password|contrase[ñn]a)(?=[.,;!)]|\s*$|\n| (?:for|of|to|on|and|but|so|de|del|para|y|pero) )"
 )
 _NAMED_BY_A_NUMBER = (
     r"(?i:issue|pr|bug|ticket|rfc|iso|cve|port|python|node|error|http|utf)[#_-]?\d|.*(?:128|256|384|512)"
