@@ -40,6 +40,7 @@ ALLOWED = [
     ("Tom wants us to grade the output with a rubric.", "Tom wants the output graded with a rubric."),
     ("The child process is unhealthy and the parent failed the test.", "The child process is unhealthy."),
     ("Priya renamed the salary column.", "Priya renamed the salary column."),
+    ("Orbit's test is failing since New Year.", "Orbit's test is failing since New Year."),
     ("Nadia trains the cancer detection model.", "Nadia trains the cancer detection model."),
     ("Patients with diabetes are filtered by code.", "Patients with diabetes are filtered by code."),
     ("Luis says the technical debt is in billing.", "Luis says the technical debt is in billing."),

@@ -25,9 +25,11 @@ en_(?:el_hospital|la_uci) hospitalizad[oa] salud_mental problemas_de_salud se_ro
 _SUBJECTS = (
     "exams?|finals?|midterms?|course|(?<!the_)class|year|semester|maths?|algebra|calculus|physics|chemistry|history"
 )
+# "Failing since New Year" and "fails every leap year" tell when something fails, not what was failed.
+_WHEN = "(?:since|until|after|before|around|at|every|each)"
 _ASIGNATURAS = "examen|parcial|curso|asignaturas?|mates|matematicas|fisica|quimica|historia|lengua|ingles|selectividad"
 _GRADES = rf"""
-(?:fail(?:ed|ing|s)?|flunk\w*)_(?:\w+_){{0,2}}(?:{_SUBJECTS})(?!_\w*[(.]\w) gpa report_card
+(?:fail(?:ed|ing|s)?|flunk\w*)_(?!{_WHEN}_)(?:\w+_){{0,2}}(?:{_SUBJECTS})(?!_\w*[(.]\w) gpa report_card
 (?:got|scored|received|earned)_(?:an?_)?(?:[a-f][+-]?|\d[\d.,/]*%?)_(?:in|on|for)_(?:\w+_){{0,2}}(?:{_SUBJECTS}|quiz)
 (?:grades?|marks)_(?:in_\w+_)?(?:is|was|are|were|have|dropped|fell|slipped|of)
 (?:bad|poor|low|failing|good)_(?:grades|marks) held_back_a_year repeat(?:ing|ed)?_(?:a|the)_(?:year|grade)
