@@ -1,7 +1,8 @@
 """What ran, what is next and what waits."""
 
-from dataclasses import dataclass
 from datetime import date
+
+from msgspec import Struct
 
 from repaso import schedule
 from repaso.clock import stamp
@@ -22,16 +23,14 @@ from repaso.state.machines import Standing, standing
 from repaso.state.progress import Progress
 
 
-@dataclass(frozen=True)
-class Timing:
+class Timing(Struct, frozen=True):
     last: str | None
     next: str | None
     due: bool
     machine: str | None = None  # If another one runs it.
 
 
-@dataclass(frozen=True)
-class Syncing:
+class Syncing(Struct, frozen=True):
     machine: str
     others: list[str]
     automatic: bool
@@ -41,8 +40,7 @@ class Syncing:
     conflicts: dict[str, list[str]]  # Those that wait on other machines.
 
 
-@dataclass(frozen=True)
-class Status:
+class Status(Struct, frozen=True):
     memory: str
     backend: str
     daemon: bool
