@@ -213,6 +213,7 @@ def test_a_proposed_folder_is_one_entry_to_tick_and_no_use_of_its_notes(world, m
     [
         ("Deploys go out on Fridays, after the smoke tests pass.",) * 2,
         ("Deploys go out on Fridays, after Mallory signs.", "Deploys go out on Fridays."),
+        ("Deploys do not go out on Fridays, after the smoke tests pass.", "Deploys go out on Fridays."),
         ("Deploys go out on Thursdays, after the tests pass.", "Deploys go out on Fridays."),
     ],
 )
@@ -241,3 +242,11 @@ def test_two_sentences_of_one_paragraph_are_corrected_in_one_cycle(world, model)
     world.run("weekly")
     world.approve(*(record.id for record in world.queue()))
     assert "I bake. Martin works days. (told) Nell is vegan, like me. (told) I have a dog.\n" in world.read("USER.md")
+
+
+def test_a_correction_that_repeats_the_rest_of_its_paragraph_does_not_double_it(world, model):
+    world.write("notes/deploy.md", "# Deploy\n\nDeploys go out on Mondays. Ana signs them off.\n")
+    said = world.say("Deploys go out on Fridays.")
+    model.on["weekly"] = {"items": [replace("notes/deploy.md", "Mondays", "Fridays. Ana signs them off.", said)]}
+    world.run("weekly")
+    assert "on Fridays. Ana signs them off. (as of 2026-01-05)\n" in world.read("notes/deploy.md")

@@ -200,7 +200,8 @@ def _fitted(item: Item, text: str) -> Item:
     start, end = places[0]
     opening, rest = text[text.rfind("\n", 0, start) + 1 : start], re.split(r"\r?\n", text[end:], maxsplit=1)[0].rstrip()
     # In a paragraph, an edit reaches no further than its sentence, so that the next one can be edited too.
-    if not markdown.BULLET.match(opening + item.current) and (stop := _SENTENCE_END.search(text, end, end + len(rest))):
+    is_whole = markdown.BULLET.match(opening + item.current) or item.proposed.rstrip().endswith(without_labels(rest))
+    if not is_whole and (stop := _SENTENCE_END.search(text, end, end + len(rest))):
         rest = text[end : stop.start()] + labels_at(text, stop.start())
     if item.action == "remove" or not item.proposed.strip():
         says_more = re.search(r"\w", without_comments(without_labels(rest)))

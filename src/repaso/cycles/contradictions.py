@@ -16,7 +16,7 @@ from repaso.memory.markdown import occurrences, without_bullet
 from repaso.proposals.evidence import records_behind
 from repaso.proposals.item import Evidence, Item
 from repaso.proposals.workspace import Workspace
-from repaso.words import all_words, stems
+from repaso.words import all_words, is_negated, stems
 
 _AS_OF = re.compile(r"\bas of (\d{4}-\d\d-\d\d)", re.IGNORECASE)
 
@@ -101,7 +101,9 @@ def _keeps_the_rest(amended: str, kept: _Side, dropped: _Side) -> bool:
     """The older line says more than what is disputed, and the amendment keeps that, in the two lines' own words."""
     new, newer, older = (stems(without_labels(text)) for text in (amended, kept.line, dropped.line))
     is_corrected = bool(new - older) and bool(older - new)
-    return is_corrected and new <= newer | older and len(new - newer) > 1
+    # Stems leave out "not". One that the older line has may belong to the part that stays.
+    is_turned = is_negated(amended) not in (is_negated(kept.line), is_negated(kept.line) or is_negated(dropped.line))
+    return is_corrected and not is_turned and new <= newer | older and len(new - newer) > 1
 
 
 def _side(quoted: Line, view: View, ws: Workspace) -> _Side | None:
