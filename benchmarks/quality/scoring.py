@@ -66,7 +66,7 @@ def of_repaso(name: str, ws: Workspace) -> Figures:
         "profile items a week, after the first": _weekly_load(records),
         "tokens at the start": Figure(f"{_start_tokens(name, ws):,}"),
         **_journal(name, key, [record for record in records if record.role is Role.DAY]),
-        "answered by recall": _share(len(key.keep), _unanswered(key, ws)),
+        **_recalled(key, ws),
         "requests": _cost(ws),
     }
 
@@ -178,11 +178,16 @@ def _journal(name: str, key: Key, records: list[Record]) -> Figures:
     return {"survive in the journal": kept, "journal's share of the words": Figure(f"{size:.0%}")}
 
 
-def _unanswered(key: Key, ws: Workspace) -> Iterator[str]:
-    for keep in key.keep:
-        context = recall(ws, Question(keep.question), RECALL_TOKENS, Reader.COMMAND)
-        if not any(map(keep.is_in, context.text.splitlines())):
-            yield f"{keep.id}: {keep.question}"
+def _recalled(key: Key, ws: Workspace) -> Figures:
+    """Much of a small memory fits the budget, so an answer may be there by chance. Other questions tell how often."""
+    texts = [recall(ws, Question(keep.question), RECALL_TOKENS, Reader.COMMAND).text.splitlines() for keep in key.keep]
+    has = [[any(map(keep.is_in, lines)) for lines in texts] for keep in key.keep]
+    missed = [f"{keep.id}: {keep.question}" for n, keep in enumerate(key.keep) if not has[n][n]]
+    by_chance = (sum(map(sum, has)) - len(has) + len(missed)) / (len(has) * (len(has) - 1))
+    return {
+        "answered by recall": _share(len(has), missed),
+        "also there for another question": Figure(f"{by_chance:.0%}"),
+    }
 
 
 def _cost(ws: Workspace) -> Figure:
