@@ -14,7 +14,7 @@ from repaso.memory.adopted import Adopted, Adoptions
 from repaso.memory.layouts import LAYOUTS, detect, layout_named
 from repaso.memory.layouts.signs import is_mostly_notes
 from repaso.places import Places
-from repaso.state.turns import turn_at
+from repaso.state.lock import turn_at
 
 
 def found_in(given: Path, places: Places, today: date, layout: str = "") -> list[Adopted]:

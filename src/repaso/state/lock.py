@@ -1,4 +1,4 @@
-"""One run at a time."""
+"""One run at a time. Not with the filelock package: `status` asks too, and has no time to import it."""
 
 import fcntl
 import time
@@ -27,6 +27,15 @@ def hold(state: Path, name: str = "run", wait_seconds: float = 2) -> Iterator[No
             if time.monotonic() >= deadline:
                 raise TryLater(BUSY[name])
             time.sleep(0.05)
+        yield
+
+
+@contextmanager
+def turn_at(state: Path, name: str) -> Iterator[None]:
+    """For a small file in the state folder. Unlike `hold`, it waits for as long as it takes."""
+    state.mkdir(parents=True, exist_ok=True, mode=0o700)
+    with (state / f"{name}.lock").open("ab") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
         yield
 
 

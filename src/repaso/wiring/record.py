@@ -10,7 +10,7 @@ from pathlib import Path
 from repaso.agents import AGENTS
 from repaso.files import write_atomically
 from repaso.places import read_text
-from repaso.state.turns import turn_at
+from repaso.state.lock import turn_at
 from repaso.wiring.edits import real
 
 # -P keeps a project's own files off Python's path. By these words repaso also knows its commands again.
