@@ -176,3 +176,18 @@ def test_a_click_opens_the_page_outside_the_service_and_shows_its_token_nowhere(
     page.join()
     assert opener == "xdg-open" and "Nothing waits for you." in opened.text
     assert opened.url.params["token"] not in address + "".join(capfd.readouterr())
+
+
+def test_one_that_fails_late_is_tried_again_after_an_hour(desktop, home, monkeypatch):
+    monkeypatch.setattr("repaso.daemon.desktop.FAILS_WITHIN_SECONDS", 0.1)
+    desktop.queue("Always answer in metric units.")
+    desktop.install("notify-send", 'until [ -e "$HOME/fail" ]; do sleep 0.05; done; exit 1')
+    notices, others = Notices(desktop.db, Settings()), set(threading.enumerate())
+    notices.tick(Clock(UTC, desktop.world.now))
+    (home / "fail").touch()
+    for waiting in set(threading.enumerate()) - others:
+        waiting.join(60)
+    desktop.install("notify-send")
+    for minutes in (1, 30, 62, 90):
+        notices.tick(Clock(UTC, desktop.world.now + timedelta(minutes=minutes)))
+    assert len(desktop.texts()) == 2

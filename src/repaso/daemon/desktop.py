@@ -32,6 +32,7 @@ class Clickable:
     def __init__(self, on_click: Callable[[], None]) -> None:
         self._on_click = on_click
         self._sender: subprocess.Popen[bytes] | None = None
+        self.has_failed = False  # After `send` had taken it for shown.
 
     def send(self, title: str, text: str, label: str) -> bool:
         """Whether it was shown, if need be as one that cannot be clicked."""
@@ -62,8 +63,11 @@ class Clickable:
                 sender.kill()
 
     def _await_click(self, sender: subprocess.Popen[bytes]) -> None:
-        if _CLICK.encode() in sender.communicate()[0].split():
+        said = sender.communicate()[0].split()
+        if _CLICK.encode() in said:
             self._on_click()
+        elif sender.returncode and said in ([], [b"0"]) and sender is self._sender:
+            self.has_failed = True
 
 
 def _notify_send(title: str, text: str, *options: str) -> list[str]:

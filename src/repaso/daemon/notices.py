@@ -51,6 +51,10 @@ class Notices:
             for subject, time in kept.items()
             if subject in (*failing, *changes) and time > stamp(now - REMIND_AFTER)
         }
+        if self._invitation.has_failed:
+            self._invitation.has_failed, self._unseen_at = False, now
+            told = {subject: time for subject, time in told.items() if subject == _FAILING}
+            keep_fact(self._db, "notified-on", None)
         if self._is_good_moment(now):
             self._remind(now)
         if self._is_good_moment(now) and recall_fact(self._db, "notified-on") != now.date().isoformat():
