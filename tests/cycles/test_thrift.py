@@ -101,3 +101,17 @@ def test_a_project_that_the_model_keeps_failing_on_takes_no_other_with_it(world,
     for _ in range(FAILED_RUNS):
         world.run(kind)
     assert "Built the cart." in world.read(path)
+
+
+def test_the_persons_own_prompts_get_one_project_or_story_a_request(world, model, tell):
+    (prompts := world.home / ".config/repaso/prompts").mkdir(parents=True)
+    for name in ("daily.md", "story.md"):
+        (prompts / name).write_text("Do it my way.")
+    for project in ("shop", "blog"):
+        for words in (f"Built the {project}.", f"Chose a name for the {project}."):
+            tell(Said(words, "outcome"), project=project)
+    world.run("weekly")
+    asked = [(shown["project"], shown["card"]) for shown in model.shown("daily")]
+    assert asked == [("shop", "projects/shop.md"), ("blog", "projects/blog.md")]
+    stories = [shown["story_of"] for shown in model.shown("story")]
+    assert stories == ["the week 2026-W02", "the project shop", "the project blog"]

@@ -98,14 +98,16 @@ def _batches(ws: Workspace, questions: Questions, view: View) -> Iterator[Batch]
     task = Task(ws, "daily", Lessons, optional=["wiki", "open_reminders"])
 
     def size(share: _Share) -> int:
-        if view.has_files_elsewhere(share.project) or progress.has_failed_on(record.id for record in share.entries):
+        has_failed = progress.has_failed_on(record.id for record in share.entries)
+        if has_failed or task.is_overridden or view.has_files_elsewhere(share.project):
             return task.room
         return max(size_of(share.lists), task.room * len(share.entries) // ENTRIES_PER_REQUEST)
 
     for lot in pack((_share(*waiting, task, view, ws) for waiting in by_project.items()), size, task.room):
         alone = lot[0].project if len(lot) == 1 else ""
         lists = {name: _once(value for share in lot for value in share.lists[name]) for name in lot[0].lists}
-        material = {"today": str(ws.clock.today()), **wiki.shown_wiki(alone, view, ws), **lists}
+        named = {"project": alone, "card": view.card(alone)} if task.is_overridden else {}
+        material = {"today": str(ws.clock.today()), **named, **wiki.shown_wiki(alone, view, ws), **lists}
         yield task.batch(material, (record.id for share in lot for record in share.entries), alone)
 
 

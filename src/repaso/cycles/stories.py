@@ -79,7 +79,8 @@ def _tell(
     def prepare() -> Iterator[Batch]:
         def size(story: _Due) -> int:
             """After a failure each has a request of its own, or one story could get them all set aside."""
-            return task.room if progress.has_failed_on(record.id for record in story.entries) else story.size
+            is_alone = task.is_overridden or progress.has_failed_on(record.id for record in story.entries)
+            return task.room if is_alone else story.size
 
         by_file, task = defaultdict(list), Task(ws, "story", Story)
         for record in tellable(waiting_entries(ws, progress), ws):
@@ -129,6 +130,7 @@ def _batch(task: Task, stories: list[_Due], ws: Workspace) -> Batch:
     """An entry's number is its place among the subjects."""
     shown = [(story.name, record) for story in stories for record in story.shown]
     material = {
+        **({"story_of": stories[0].name} if task.is_overridden else {}),
         "so_far": {story.name: story.so_far for story in stories},
         "entries": [_shown(number, name, record, ws) for number, (name, record) in enumerate(shown, 1)],
     }

@@ -49,6 +49,8 @@ class Task:
         """Where one of the `optional` fields of the material is empty, the request says nothing about it."""
         self._settings, self._name, self._reply, self._tier = ws.settings, name, reply, tier
         self._optional = optional
+        # The person's own prompt may be written for one project or story a request, named in a field of its own.
+        self.is_overridden = (ws.settings.paths.prompts / f"{name}.md").exists()
         # The margin is for the names of the material's own fields, and for a project's name.
         self.room = ws.settings.model.request_characters - self._request({}, ()).size - 400
         self.files_room, self.lists_room = int(self.room * FILES_SHARE), int(self.room * LISTS_SHARE)
