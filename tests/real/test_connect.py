@@ -179,7 +179,8 @@ def test_codex_calls_the_server_and_keeps_its_trust_in_a_later_hook(person, chat
 
     person.runs("disconnect", "codex")
     request = next_request(chat, project, "codex")
-    assert "an earlier hook" in request and "a later hook" in request and "repaso-" not in request
+    assert "an earlier hook" in request and "a later hook" in request
+    assert "repaso-" not in request.replace(str(home), "")
 
 
 def test_recall_comes_with_each_prompt_and_a_python_that_is_gone_blocks_none(person, chat, project, home):
