@@ -18,6 +18,8 @@ RULE = "---\ntype: rule\n---\n# Rules\n"
         ("The deploy key is in 1Password, vault Infra", "The deploy key is kept in 1Password (vault Infra)."),
         ("config lives in ~/.config/shop/app.toml", "The shop's config is at `~/.config/shop/app.toml`."),
         ("We keep three replicas", "There are 3 replicas."),
+        ("the e2e tests broke at a3f9c2d71b on k8s", "The e2e tests broke on k8s at a3f9c2d."),
+        ("the build takes 1h30m on python3.12", "On Python 3.12 the build takes 1 h 30 min."),
         ("The freeze starts tomorrow", "The freeze starts on 2026-01-06."),
         ("I’d rather use “pnpm” — it’s faster", "Prefers pnpm, because it is faster."),
         ("Docs are at https://docs.example.com/shop.", "The docs are at https://docs.example.com/shop."),
@@ -61,6 +63,12 @@ def test_a_claim_without_real_evidence_is_rejected(world, evidence, why):
     (record,) = world.apply(add(NOTE, FACT, *evidence(world)))
     assert record.status == "rejected" and why in record.verdict
     assert not world.read(NOTE)
+
+
+@pytest.mark.parametrize("name", ["k8s", "a3f8c2d", "0b8e41f", "web8app"])
+def test_a_digit_inside_a_name_vouches_for_no_number(world, name):
+    (record,) = world.apply(add(NOTE, "We keep 8 replicas.", world.say(f"We keep replicas since {name}.")))
+    assert record.verdict == "“8” is not in what it cites."
 
 
 def test_a_scripts_prompt_is_no_evidence(world):

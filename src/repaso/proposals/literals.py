@@ -31,6 +31,8 @@ _LITERAL = re.compile(
     re.VERBOSE,
 )
 _NUMBER = re.compile(r"\d+(?:[.,:]\d+)*")
+# The digits of `k8s` or of a commit's hash count nothing. Those of `python3` and `1h30m` do.
+_NAME_WITH_DIGITS = re.compile(r"\b(?=\w*[a-z]\d+[a-z])(?:[a-z]\w*|\w{7,})")
 
 
 def literals_missing(text: str, support: str, messages: Sequence[Message], clock: Clock) -> list[str]:
@@ -53,6 +55,8 @@ def literals_missing(text: str, support: str, messages: Sequence[Message], clock
     if months := list(months_in(rest)):
         meant = {day.month for on in said_on or {clock.today()} for day in days_meant(counted, on)}
         missing += [written for written, month in months if month not in meant | months_named(known)]
+    rest = _NAME_WITH_DIGITS.sub(lambda name: " " if name[0] in known else name[0], rest)
+    counted = _NAME_WITH_DIGITS.sub(" ", counted)
     numbers = {form for number in _NUMBER.findall(counted) for form in _forms(number)} | {str(d.year) for d in said_on}
     numbers |= {str(int(hour) % 12 + 12) for hour in re.findall(r"\b(\d\d?) ?(?:pm|p\.m|de la tarde)", counted)}
     return missing + [number for number in _NUMBER.findall(rest) if not _forms(number) & numbers]
