@@ -4,7 +4,8 @@ import shutil
 from contextlib import closing, suppress
 from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from secrets import choice
+from string import ascii_lowercase
 
 import pytest
 from commands import Repaso
@@ -54,10 +55,10 @@ def forks(tmp_path_factory, no_desktop):
 
 @pytest.fixture(scope="session")
 def scratch(tmp_path_factory):
-    """A short path, as repaso follows every part of it at each write."""
+    """A short path, as repaso follows every part of it at each write. No digits, as a project's path is evidence."""
     base = tmp_path_factory.getbasetemp()
-    with TemporaryDirectory(prefix="repaso-", dir=IN_MEMORY if base.is_relative_to(IN_MEMORY) else base) as folder:
-        yield Path(folder)
+    name = "repaso-" + "".join(choice(ascii_lowercase) for _ in range(10))
+    return Path(IN_MEMORY if base.is_relative_to(IN_MEMORY) else base, name)
 
 
 @pytest.fixture
