@@ -45,6 +45,13 @@ def test_each_area_has_its_files(world, hear, project, find):
     assert len(find("zebra")) == 9 and len(find("zebra", 3)) == 3
 
 
+def test_a_decision_record_is_to_search_what_it_is_to_the_wiki(project, find):
+    records = ["docs/decision-log/madr-001-a.md", "documentación/decisiones/2-b.md", "content/adr/0000-c.md"]
+    for path in [*records, "docs/decision-log/0000-template.md", "docs/decision-log/0003-chart.svg"]:
+        project(path, "Zebra.\n")
+    assert names(find("zebra")) == ["0000-c.md", "2-b.md", "madr-001-a.md"]
+
+
 def test_a_journal_line_goes_with_its_message(world, find):
     world.say("Remember that the zebra is called Rita.", project="zoo")
     world.say("Remember that lunch is at one.")

@@ -1,7 +1,6 @@
 """Which files are searched: every store's, and each project's instruction file and decision records."""
 
 import os
-import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -10,15 +9,13 @@ from typing import NamedTuple
 from repaso.memory.layout import Role
 from repaso.memory.store import Store
 from repaso.memory.wiki.instructions import instruction_files
-from repaso.memory.wiki.records import find_folder
+from repaso.memory.wiki.records import find_folder, name_of, names_documentation, names_records
 from repaso.search.hit import Area
 from repaso.words import readable
 
 RECORDS_PER_PROJECT = 1_000
-_DOCS = re.compile(r"(?i)docs?|documentation|architecture|design|content")
-_DECISIONS = re.compile(r"(?i)adrs?|(?:architectur(?:e|al)[-_])?decision(?:s|es|[-_]records)")
-_RECORD = re.compile(r"(?i)(?:adr[-_]?)?(\d+)\D.*(?<=\.md)")
 _DEPTH = 3
+_SITE_PAGES = "content"  # Where a Hugo site keeps its text.
 
 
 class Document(NamedTuple):
@@ -57,18 +54,13 @@ def project_documents(projects: Mapping[str, str]) -> Iterator[Document]:
         yield from (Document(path, "wiki", name) for path in paths if readable(path) == path)
 
 
-def record_number(path: str) -> str:
-    """Without its leading zeros. Empty for a file that is no decision record."""
-    found = _RECORD.fullmatch(path.rpartition("/")[2])
-    return str(int(found[1])) if found else ""
-
-
 def _records(folder: str, depth: int, holds_records: bool = False) -> Iterator[str]:
     with suppress(OSError), os.scandir(folder) as entries:
         for entry in entries:
-            if holds_records and record_number(entry.name) and entry.is_file(follow_symlinks=False):
+            is_record = holds_records and entry.name.lower().endswith(".md") and name_of(entry.name)
+            if is_record and entry.is_file(follow_symlinks=False):
                 yield entry.path
             elif depth and entry.is_dir(follow_symlinks=False):
-                decisions = bool(_DECISIONS.fullmatch(entry.name))
-                if decisions or _DOCS.fullmatch(entry.name):
+                decisions = names_records(entry.name)
+                if decisions or names_documentation(entry.name) or entry.name.lower() == _SITE_PAGES:
                     yield from _records(entry.path, depth - 1, decisions)

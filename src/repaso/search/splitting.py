@@ -13,9 +13,10 @@ from repaso.memory.header import as_date, fields_of, split_header
 from repaso.memory.labels import project_of, statement_of
 from repaso.memory.layout import POINTERS, Role, day_of, is_filler
 from repaso.memory.markdown import section_text, title_of
+from repaso.memory.wiki.records import name_of
 from repaso.places import read_text
 from repaso.redaction import MARKER, find_secrets, redact
-from repaso.search.documents import Document, record_number
+from repaso.search.documents import Document
 from repaso.words import readable
 
 PASSAGE_CHARACTERS = 600
@@ -91,7 +92,7 @@ def _day(document: Document, text: str) -> date | None:
 
 
 def _replacement(document: Document, text: str) -> re.Match[str] | None:
-    if not record_number(document.path):
+    if not name_of(document.path):
         return None
     sections = (section_text(text, "Status") or section_text(text, "Estado")).splitlines()
     return next(filter(None, map(_REPLACED.match, [_field(text, "status"), *_STATUS.findall(text), *sections])), None)

@@ -11,9 +11,9 @@ from pathlib import Path
 
 from repaso.memory.labels import statement_of
 from repaso.memory.paths import Paths
+from repaso.memory.wiki.records import number_of
 from repaso.search.candidates import Candidates, Scores
 from repaso.search.corrections import SAME_SUBJECT, Correction, corrections_of
-from repaso.search.documents import record_number
 from repaso.search.hit import Hit
 from repaso.words import covered, stems
 
@@ -89,7 +89,7 @@ class Succession:
             rows = self._index.execute(
                 "SELECT * FROM passages WHERE path > ? AND path < ?", (f"{folder}/", f"{folder}0")
             )
-            if record := [row for row in rows if record_number(row["path"]) == number]:
+            if record := [row for row in rows if str(number_of(row["path"])) == number]:
                 yield max(record, key=lambda row: (row["section"] == hit.section, covered(hit.text, row["text"])))["id"]
 
 

@@ -65,6 +65,10 @@ def names_records(folder: str) -> bool:
     return bool(_FOLDER.fullmatch(folder))
 
 
+def names_documentation(folder: str) -> bool:
+    return bool(_DOCUMENTATION.fullmatch(folder))
+
+
 def find_folder(root: Path) -> Path:
     """Where the records are, or would go. Only the documentation is looked through, and not far."""
     if named := read_text(root / ".adr-dir").strip().partition("\n")[0]:
@@ -92,7 +96,7 @@ def _folders(root: Path) -> Iterator[Path]:
                     continue
                 yield folder / name
                 is_near = len((folder / name).relative_to(root).parts) < _DEPTH and len(waiting) < _MOST_FOLDERS
-                if is_near and (folder != root or _DOCUMENTATION.fullmatch(name)):
+                if is_near and (folder != root or names_documentation(name)):
                     waiting.append(folder / name)
 
 
