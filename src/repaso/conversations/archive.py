@@ -8,6 +8,8 @@ from repaso.conversations.message import Message
 from repaso.state.database import Database
 
 SELECT = "SELECT id, source_id, agent, conversation, project, time, speaker, text, name, withdrawn FROM messages"
+# To find the days with messages. Every time zone's offset is a whole number of these, so one message stands for each.
+QUARTER_HOUR = "substr(time, 1, 13), substr(time, 15, 2) / 15"
 
 
 class Archive:

@@ -4,6 +4,7 @@ from bisect import bisect_right
 from datetime import date
 from functools import cached_property
 
+from repaso.conversations.archive import QUARTER_HOUR
 from repaso.memory.layout import Role, day_of
 from repaso.proposals.workspace import Workspace
 
@@ -16,12 +17,11 @@ class Activity:
 
     @cached_property
     def days(self) -> list[date]:
-        # Every time zone's offset is a whole number of quarter hours, so one message stands for its quarter.
         times = self._ws.db.execute(
-            """SELECT min(time) FROM messages WHERE speaker = 'human' AND time <= :until
+            f"""SELECT min(time) FROM messages WHERE speaker = 'human' AND time <= :until
                AND (NOT withdrawn OR text = '')
                AND (:project = '' OR project IN (SELECT folder FROM projects WHERE name = :project))
-               GROUP BY substr(time, 1, 13), substr(time, 15, 2) / 15""",
+               GROUP BY {QUARTER_HOUR}""",
             {"until": self._until, "project": self._project},
         )
         return sorted({*(self._ws.clock.day(time) for (time,) in times), *(day for day, _ in self._elsewhere)})

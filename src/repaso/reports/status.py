@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from repaso import schedule
 from repaso.clock import stamp
+from repaso.conversations.archive import QUARTER_HOUR
 from repaso.conversations.ingest import last_warnings
 from repaso.cycles.backlog import learning_since, waiting_conversations
 from repaso.forgetting.due import UNFINISHED, is_due
@@ -119,11 +120,10 @@ def _syncing(known: Standing, automatic: bool) -> Syncing | None:
 
 def journal_gaps(ws: Workspace) -> list[date]:
     """The days on which the person talked to an agent, and that have no journal file."""
-    # Every time zone's offset is a whole number of quarter hours, so one message stands for its quarter.
     rows = ws.db.execute(
-        """SELECT min(time), agent, conversation, project FROM messages
+        f"""SELECT min(time), agent, conversation, project FROM messages
            WHERE speaker = 'human' AND time >= ? AND NOT withdrawn
-           GROUP BY conversation, project, substr(time, 1, 13), substr(time, 15, 2) / 15""",
+           GROUP BY conversation, project, {QUARTER_HOUR}""",
         (learning_since(ws),),
     )
     days = {ws.clock.day(time) for time, *place in rows if not ws.exclusions.cover(*place)}
